@@ -1,0 +1,72 @@
+// Where a run's time went.
+import type { RunRecord, Span } from '../main/engine/record';
+import { formatDuration, formatShare } from './units';
+
+export const lanes = ['host', 'copyIn', 'kernel', 'copyOut'] as const;
+export type Lane = (typeof lanes)[number];
+
+const laneOfKind: Record<Span['kind'], Lane> = {
+  host: 'host',
+  alloc: 'host',
+  h2d: 'copyIn',
+  kernel: 'kernel',
+  memset: 'kernel',
+  d2d: 'kernel',
+  d2h: 'copyOut',
+};
+
+export function laneOf(span: Span): Lane {
+  return laneOfKind[span.kind];
+}
+
+/** The kinds of work that time is shared among. Where they overlap, an earlier one here takes the time. */
+const uses = ['kernel', 'copyIn', 'copyOut', 'device', 'host'] as const;
+export type TimeUse = (typeof uses)[number] | 'gaps';
+
+export function useOf(span: Span): (typeof uses)[number] {
+  return laneOf(span) === 'kernel' && span.kind !== 'kernel' ? 'device' : laneOf(span);
+}
+
+export function labelOf(use: TimeUse, backend: RunRecord['backend']): string {
+  const kernel = backend === 'cpu' ? 'compute' : 'kernel';
+  return { host: 'host', copyIn: 'copy in', kernel, device: 'device fill', copyOut: 'copy out', gaps: 'gaps' }[use];
+}
+
+function coveredMs(spans: Span[]): number {
+  let covered = 0;
+  let reached = 0;
+  for (const span of spans.toSorted((a, b) => a.startMs - b.startMs)) {
+    covered += Math.max(0, span.endMs - Math.max(reached, span.startMs));
+    reached = Math.max(reached, span.endMs);
+  }
+  return covered;
+}
+
+export interface TimeShare {
+  use: TimeUse;
+  ms: number;
+  share: number;
+}
+
+type Timed = Pick<RunRecord, 'spans' | 'totals' | 'backend'>;
+
+/** Gives every moment of the wall time to one use, so the shares add up to 1. */
+export function splitTime({ spans, totals }: Timed): TimeShare[] {
+  const times = new Map<TimeUse, number>();
+  let covered = 0;
+  uses.forEach((use, rank) => {
+    const withEarlier = coveredMs(spans.filter((span) => uses.indexOf(useOf(span)) <= rank));
+    times.set(use, withEarlier - covered);
+    covered = withEarlier;
+  });
+  times.set('gaps', totals.wallMs - covered);
+  return (['host', 'copyIn', 'device', 'kernel', 'copyOut', 'gaps'] as const)
+    .map((use) => ({ use, ms: times.get(use) ?? 0, share: (times.get(use) ?? 0) / totals.wallMs }))
+    .filter(({ ms }) => ms > 0);
+}
+
+/** "GPU 1.9 ms: copy in 71%, kernel 9%, copy out 20%" */
+export function describeSplit(run: Timed): string {
+  const parts = splitTime(run).map(({ use, share }) => `${labelOf(use, run.backend)} ${formatShare(share)}`);
+  return `${run.backend === 'cpu' ? 'CPU' : 'GPU'} ${formatDuration(run.totals.wallMs)}: ${parts.join(', ')}`;
+}

@@ -1,0 +1,53 @@
+// Quantities as people read them, the same in the window and on the command line.
+
+const threeDigits = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
+const whole = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
+
+export function formatCount(count: number): string {
+  return whole.format(count);
+}
+
+/** "1 row", "2,048 rows". */
+export function countOf(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function formatBytes(bytes: number): string {
+  const units = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'];
+  const power = Math.min(units.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  const amount = bytes / 1024 ** power;
+  return `${(amount >= 1000 ? whole : threeDigits).format(amount)} ${units[power] ?? ''}`;
+}
+
+export interface TimeUnit {
+  name: string;
+  perMs: number;
+}
+
+export function timeUnitFor(ms: number): TimeUnit {
+  if (ms < 0.9995) return { name: 'µs', perMs: 1000 };
+  return ms < 999.5 ? { name: 'ms', perMs: 1 } : { name: 's', perMs: 0.001 };
+}
+
+export function formatDuration(ms: number): string {
+  const unit = timeUnitFor(ms);
+  return `${threeDigits.format(ms * unit.perMs)} ${unit.name}`;
+}
+
+export function formatRate(bytes: number, ms: number): string {
+  const rate = bytes / ms / 1e6;
+  return `${(rate >= 1000 ? whole : threeDigits).format(rate)} GB/s`;
+}
+
+export function formatShare(share: number): string {
+  return share > 0 && share < 0.005 ? '<1%' : `${whole.format(share * 100)}%`;
+}
+
+export function formatShape(sides: readonly number[]): string {
+  return sides.map(formatCount).join(' × ');
+}
+
+/** As the options take it: "256" or "50x3". */
+export function formatExtent(sides: readonly number[]): string {
+  return sides.slice(0, Math.max(1, sides.findLastIndex((side) => side > 1) + 1)).join('x');
+}

@@ -1,0 +1,17 @@
+import { Option, type Command } from 'commander';
+import { describeFields, flagOf, type Schema } from '../core/fields';
+import { rawOptions, textOptions } from '../formats/read-options';
+
+/** Adds a flag for each field. Values stay text, and the schema checks them later. */
+export function addFields(command: Command, heading: string, schema: Schema): void {
+  for (const { name, help, control, placeholder, fallback } of describeFields(schema)) {
+    const value = control === 'flag' ? '' : ` <${placeholder ?? 'VALUE'}>`;
+    const described = fallback === undefined ? help : `${help} Default: ${fallback}`;
+    command.addOption(new Option(flagOf(name) + value, described).helpGroup(`${heading}:`));
+  }
+}
+
+export function addReadFields(command: Command): void {
+  addFields(command, 'Text files', textOptions);
+  addFields(command, 'Raw binary files', rawOptions);
+}

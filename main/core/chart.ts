@@ -1,0 +1,23 @@
+// A chart as plain data, already reduced to the size of a plot. Operations make these, run records keep
+// them, and the window draws them.
+import { z } from 'zod';
+
+// JSON has no NaN, so a gap is null.
+const values = z.array(z.number().nullable());
+const named = { name: z.string(), x: values, role: z.enum(['data', 'answer']) };
+
+const series = z.discriminatedUnion('kind', [
+  z.object({ kind: z.enum(['markers', 'line']), ...named, y: values }),
+  z.object({ kind: z.literal('band'), ...named, low: values, high: values }),
+]);
+
+const axis = z.object({ title: z.string(), whole: z.boolean().optional() });
+
+export const chartSchema = z.object({ title: z.string(), x: axis, y: axis, series: z.array(series) });
+
+export type Chart = z.infer<typeof chartSchema>;
+export type Series = z.infer<typeof series>;
+
+export function plottable(numbers: ArrayLike<number | bigint | string>): (number | null)[] {
+  return Array.from(numbers, (value) => (Number.isFinite(Number(value)) ? Number(value) : null));
+}

@@ -1,0 +1,100 @@
+// Schemas of options. Forms, command-line flags, help and validation are all made from them.
+import { inputError, quote } from './errors';
+
+/** What a form or the command line gives: text as typed, or a flag. Empty text means "not set". */
+export type FormValues = Record<string, string | boolean | undefined>;
+
+export interface FieldDescription {
+  label: string;
+  help: string;
+  control: 'choice' | 'flag' | 'text' | 'column';
+  /** Stands for the value in the command line's help. */
+  placeholder?: string;
+  choices?: readonly string[];
+  /** The default, or words for what happens without a value. */
+  fallback?: string;
+}
+
+export interface Field<T> extends FieldDescription {
+  parse(given: string | boolean | undefined, name: string): T;
+}
+
+export type Schema = Record<string, Field<unknown>>;
+export type ValuesOf<S extends Schema> = { [Name in keyof S]: ReturnType<S[Name]['parse']> };
+export type NamedField = FieldDescription & { name: string };
+
+type Words = Pick<FieldDescription, 'label' | 'help' | 'placeholder' | 'fallback'>;
+
+/** A typed value. `read` gives undefined for text that is not what `expected` describes. */
+export function typed<T>(words: Words, expected: string, read: (text: string) => T | undefined): Field<T | undefined> {
+  return {
+    ...words,
+    control: 'text',
+    parse(given, name) {
+      if (given === undefined || given === '') return undefined;
+      const value = read(String(given));
+      if (value === undefined) throw inputError(`${words.label} must be ${expected}, not ${quote(String(given))}.`, name);
+      return value;
+    },
+  };
+}
+
+export function withDefault<T extends string | number>(fallback: NoInfer<T>, field: Field<T | undefined>): Field<T> {
+  return { ...field, fallback: String(fallback), parse: (given, name) => field.parse(given, name) ?? fallback };
+}
+
+export function flag(words: Words): Field<boolean> {
+  return { ...words, control: 'flag', parse: (given) => given === true };
+}
+
+export function text(words: Words): Field<string | undefined> {
+  return typed(words, 'text', (given) => given);
+}
+
+export function choice<const T extends string>(words: Words, choices: readonly T[]): Field<T | undefined> {
+  const find = (given: string): T | undefined => choices.find((each) => each === given.trim().toLowerCase());
+  const field = typed({ placeholder: choices.join('|'), ...words }, `one of ${choices.join(', ')}`, find);
+  return { ...field, control: 'choice', choices };
+}
+
+export function integer(words: Words, least: number, most = Number.MAX_SAFE_INTEGER): Field<number | undefined> {
+  const range = most === Number.MAX_SAFE_INTEGER ? `of ${String(least)} or more` : `from ${String(least)} to ${String(most)}`;
+  return typed({ placeholder: 'N', ...words }, `a whole number ${range}`, (given) => {
+    const value = toNumber(given);
+    return Number.isInteger(value) && value >= least && value <= most ? value : undefined;
+  });
+}
+
+const decimal = /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i;
+
+/** NaN unless the text is a decimal number. */
+export function toNumber(given: string): number {
+  return decimal.test(given) ? Number(given) : NaN;
+}
+
+/** The whole numbers of "50x3" or "8 × -1". */
+export function toSides(given: string): number[] | undefined {
+  const sides = given.split(/[x×]/i).map(toNumber);
+  return sides.every(Number.isSafeInteger) ? sides : undefined;
+}
+
+export function parseValues<S extends Schema>(schema: S, given: FormValues): ValuesOf<S> {
+  const entries = Object.entries(schema).map(([name, field]) => [name, field.parse(given[name], name)]);
+  return Object.fromEntries(entries) as ValuesOf<S>;
+}
+
+/** The values that are set, of those the schema has. */
+export function pickValues(schema: Schema, given: FormValues): Record<string, string | boolean> {
+  return Object.fromEntries(Object.keys(schema).flatMap((name) => (given[name] ? [[name, given[name]]] : [])));
+}
+
+export function describeFields(schema: Schema): NamedField[] {
+  return Object.entries(schema).map(([name, { label, help, control, placeholder, choices, fallback }]) => ({
+    name, label, help, control, placeholder, choices, fallback,
+  }));
+}
+
+/** "memoryLimit" as "--memory-limit". */
+export function flagOf(name: string): string {
+  return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}

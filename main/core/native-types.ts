@@ -1,0 +1,132 @@
+// The native module's interface, as native/addon/ defines it.
+import type { Dtype, NumberArray, Order } from './dtypes';
+
+export interface Layout {
+  readonly rows: number;
+  readonly columns: number;
+  readonly dtype: Dtype;
+  readonly order: Order;
+}
+
+/** A handle to a matrix in native memory. */
+export interface Matrix extends Layout {
+  readonly bytes: number;
+  /** A copy of the block, in row order. */
+  readBlock(firstRow: number, rows: number, firstColumn: number, columns: number): ArrayBuffer;
+  /** A copy of bytes as they are stored. */
+  readBytes(offset: number, count: number): ArrayBuffer;
+  /** Frees the memory once no running work needs it. */
+  release(): Promise<void>;
+}
+
+export type Bundle = Record<string, Matrix | string | number | boolean | undefined>;
+export type Extent = [x: number, y: number, z: number];
+
+export interface Geometry {
+  blocks: Extent;
+  threads: Extent;
+}
+
+export interface Gpu {
+  index: number;
+  name: string;
+  driver: string;
+  computeCapability: string;
+  limits: {
+    memoryBytes: number;
+    cacheBytes: number;
+    sharedBytesPerBlock: number;
+    multiprocessors: number;
+    maxThreadsPerBlock: number;
+    maxThreadsPerMultiprocessor: number;
+    maxThreads: Extent;
+    maxBlocks: Extent;
+  };
+  /** Why it cannot be used. */
+  problem?: string;
+}
+
+export interface PoolStatistics {
+  reservedBytes: number;
+  inUseBytes: number;
+  peakBytes: number;
+  limitBytes: number;
+  grownBytes: number;
+}
+
+export interface NativeSpan {
+  name: string;
+  kind: 'h2d' | 'd2h' | 'd2d' | 'memset' | 'kernel' | 'alloc' | 'host';
+  stream: number;
+  startMs: number;
+  endMs: number;
+  bytes: number;
+}
+
+export interface CpuKernel {
+  name: string;
+  launches: number;
+  bytes: number;
+  operations: number;
+}
+
+export interface GpuKernel extends CpuKernel {
+  geometry: Geometry;
+  registers: number;
+  sharedBytes: number;
+  localBytes: number;
+  blocksPerMultiprocessor: number;
+  occupancy: number;
+  declared: { strideBytes: number; accessBytes: number; passes: number; deviceHeap: boolean };
+}
+
+export interface NativeSettings {
+  workers: number;
+  device: number;
+  blocks: Extent | undefined;
+  threads: Extent | undefined;
+  resident: boolean;
+  coldCache: boolean;
+  repeat: number;
+  memoryLimit: number;
+}
+
+export interface Sample {
+  spans: NativeSpan[];
+  kernels: (CpuKernel | GpuKernel)[];
+  wallMs: number;
+}
+
+export interface RunReport {
+  result: Bundle;
+  samples: Sample[];
+  pool: PoolStatistics;
+  geometry?: Geometry;
+}
+
+export interface Job {
+  cancel(): void;
+  progress(): number;
+}
+
+export interface MatrixBuilder {
+  append(rows: NumberArray): void;
+  finish(): Matrix;
+}
+
+type Run = (operation: string, variant: string, request: Bundle, settings: NativeSettings, job: Job) => Promise<RunReport>;
+
+export interface NativeModule {
+  Job: new () => Job;
+  MatrixBuilder: new (dtype: Dtype, columns: number) => MatrixBuilder;
+  cpuThreads: number;
+  cpuVectors: string;
+  surveyGpus(): Promise<{ gpus: Gpu[]; problem?: string }>;
+  /** Starts the device if need be, frees copies of released matrices, and reports on the pool. */
+  tidyPool(device: number): Promise<PoolStatistics>;
+  mapFile(path: string, layout: Layout, offset: number, bigEndian: boolean, job: Job): Promise<Matrix>;
+  task(operation: string, task: string, request: Bundle, job: Job): Promise<Bundle>;
+  runCpu: Run;
+  runGpu: Run;
+  planGpu(operation: string, variant: string, request: Bundle, settings: NativeSettings): Promise<GpuKernel>;
+}

@@ -1,0 +1,56 @@
+import { createRequire } from 'node:module';
+import { arrayTypes, type NumberArray } from './dtypes';
+import type { Bundle, Job, Matrix, NativeModule } from './native-types';
+
+// This file and its bundled form are both two folders below the project's root.
+export const native = createRequire(import.meta.url)('../../build/Release/warpbench.node') as NativeModule;
+
+/** How a caller follows and stops long work. */
+export interface Control {
+  signal?: AbortSignal;
+  onProgress?: (stage: string, fraction: number) => void;
+}
+
+const progressIntervalMs = 100;
+
+/** Ties a piece of native work to a control. */
+export async function withJob<T>(control: Control, stage: string, start: (job: Job) => Promise<T>): Promise<T> {
+  control.signal?.throwIfAborted();
+  const job = new native.Job();
+  const cancel = (): void => {
+    job.cancel();
+  };
+  control.signal?.addEventListener('abort', cancel);
+  control.onProgress?.(stage, 0);
+  const timer = setInterval(() => control.onProgress?.(stage, job.progress()), progressIntervalMs);
+  try {
+    return await start(job);
+  } finally {
+    clearInterval(timer);
+    control.signal?.removeEventListener('abort', cancel);
+  }
+}
+
+export function runTask(operation: string, task: string, request: Bundle, control: Control = {}, stage = ''): Promise<Bundle> {
+  return withJob(control, stage, (job) => native.task(operation, task, request, job));
+}
+
+export function matrixIn(bundle: Bundle, name: string): Matrix {
+  const entry = bundle[name];
+  if (typeof entry !== 'object') throw new Error(`The native module gave no matrix ${name}.`);
+  return entry;
+}
+
+export async function releaseAll(bundle: Bundle): Promise<void> {
+  await Promise.all(Object.values(bundle).flatMap((entry) => (typeof entry === 'object' ? [entry.release()] : [])));
+}
+
+/** Some rows, in row order. By default all rows, which suits only a small matrix. */
+export function readRows(matrix: Matrix, first = 0, count = matrix.rows, firstColumn = 0, columns = matrix.columns): NumberArray {
+  return new arrayTypes[matrix.dtype](matrix.readBlock(first, count, firstColumn, columns));
+}
+
+/** A small matrix as plain numbers. */
+export function numbersOf(matrix: Matrix): number[] {
+  return Array.from<number | bigint, number>(readRows(matrix), Number);
+}

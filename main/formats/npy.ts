@@ -1,0 +1,82 @@
+import { countOf, formatShape } from '../../common/units';
+import type { Contents } from '../core/dataset';
+import { arrayTypes, bytesPerElement } from '../core/dtypes';
+import { inputError } from '../core/errors';
+import type { Control } from '../core/native';
+import type { Cell, Column, Table } from '../core/table';
+import { mapArray, productOf, storedBytes } from './array';
+import { npyHeader, parseNpyHeader, typeCodeOf } from './npy-header';
+import type { Source } from './source';
+
+export async function readNpy(source: Source, control: Control): Promise<Contents> {
+  const array = parseNpyHeader(source);
+  const { shape, dtype } = array;
+  if (shape.length < 1 || shape.length > 3) {
+    throw inputError(`${source.name} has ${countOf(shape.length, 'dimension')}. Warpbench reads arrays of 1 to 3.`);
+  }
+  if (shape.includes(0)) throw inputError(`${source.name} is empty: its shape is ${formatShape(shape)}.`);
+  const needed = productOf(shape) * bytesPerElement(dtype);
+  const available = source.bytes - array.offset;
+  if (available < needed) {
+    throw inputError(`${source.name} is truncated: ${formatShape(shape)} values of ${dtype} take ${countOf(needed, 'byte')}, and it has ${countOf(available, 'byte')} of data.`);
+  }
+  const contents = await mapArray(source, 'npy', array, control);
+  if (available > needed) contents.notices.push(`Ignored ${countOf(available - needed, 'byte')} after the array.`);
+  return contents;
+}
+
+export function* arrayAsNpy({ matrix, shape }: Pick<Contents, 'matrix' | 'shape'>, onProgress?: (fraction: number) => void): Generator<Uint8Array> {
+  yield npyHeader(`'<${typeCodeOf(matrix.dtype)}'`, shape, matrix.order === 'column');
+  yield* storedBytes(matrix, onProgress);
+}
+
+interface RecordField {
+  code: string;
+  bytes: number;
+  encode(cells: ArrayLike<Cell>): ArrayBufferLike;
+}
+
+function recordField({ dtype, labels = [] }: Column): RecordField {
+  if (dtype === 'text') {
+    const width = labels.reduce((longest, label) => Math.max(longest, label.length), 1);
+    const encode = (cells: ArrayLike<Cell>): ArrayBufferLike => {
+      const points = new Uint32Array(cells.length * width);
+      Array.from(cells).forEach((cell, row) => {
+        points.set(Array.from(String(cell), (letter) => letter.codePointAt(0) ?? 0), row * width);
+      });
+      return points.buffer;
+    };
+    return { code: `U${String(width)}`, bytes: 4 * width, encode };
+  }
+  const encode = (cells: ArrayLike<Cell>): ArrayBufferLike =>
+    dtype === 'int64' || dtype === 'uint64'
+      ? new arrayTypes[dtype](Array.from(cells, BigInt)).buffer
+      : new arrayTypes[dtype](Array.from(cells, Number)).buffer;
+  return { code: typeCodeOf(dtype), bytes: bytesPerElement(dtype), encode };
+}
+
+/** A record array, which keeps each column's name and exact type. */
+export function* tableAsNpy(table: Table, onProgress?: (fraction: number) => void): Generator<Uint8Array> {
+  const fields = table.columns.map((column) => ({ column, ...recordField(column) }));
+  const descr = fields.map(({ column, code }) => `('${column.name}', '<${code}')`).join(', ');
+  yield npyHeader(`[${descr}]`, [table.rows], false);
+
+  const recordBytes = fields.reduce((sum, { bytes }) => sum + bytes, 0);
+  const pageRows = Math.ceil((1 << 19) / recordBytes);
+  for (let first = 0; first < table.rows; first += pageRows) {
+    onProgress?.(first / table.rows);
+    const rows = Math.min(pageRows, table.rows - first);
+    const page = new Uint8Array(rows * recordBytes);
+    let fieldOffset = 0;
+    for (const field of fields) {
+      const encoded = new Uint8Array(field.encode(field.column.read(first, rows)));
+      for (let row = 0; row < rows; row++) {
+        for (let byte = 0; byte < field.bytes; byte++) {
+          page[row * recordBytes + fieldOffset + byte] = encoded[row * field.bytes + byte] ?? 0;
+        }
+      }
+      fieldOffset += field.bytes;
+    }
+    yield page;
+  }
+}

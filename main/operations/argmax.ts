@@ -1,0 +1,102 @@
+import { formatShape } from '../../common/units';
+import { plottable, type Chart } from '../core/chart';
+import type { Dataset } from '../core/dataset';
+import { dtypes, orders } from '../core/dtypes';
+import { inputError } from '../core/errors';
+import { choice, flag, integer, withDefault, type ValuesOf } from '../core/fields';
+import { matrixIn, readRows, runTask } from '../core/native';
+import type { Bundle } from '../core/native-types';
+import { counterColumn, labelledColumn, matrixColumn, type Column, type Table } from '../core/table';
+import type { Operation } from './operation';
+import { lineSeries } from './plots';
+
+const parameters = {
+  axis: withDefault('row', choice({ label: 'Axis', help: 'Find the extremum of each row, or of each column.' }, ['row', 'column'])),
+  nan: withDefault('propagate', choice({ label: 'NaN', help: 'Let the first NaN win, as NumPy does, or skip NaN.' }, ['propagate', 'skip'])),
+  min: flag({ label: 'Minimum', help: 'Find the least value instead of the greatest.' }),
+};
+type Parameters = ValuesOf<typeof parameters>;
+
+const sizes = {
+  rows: withDefault(8, integer({ label: 'Rows', help: 'Rows of the matrix.' }, 1)),
+  columns: withDefault(163_317, integer({ label: 'Columns', help: 'Columns of the matrix.' }, 1)),
+  dtype: withDefault('float32', choice({ label: 'Type', help: `One of ${dtypes.join(', ')}.`, placeholder: 'TYPE' }, dtypes)),
+  order: withDefault('row', choice({ label: 'Order', help: 'Whether rows or columns are contiguous.' }, orders)),
+};
+
+function extremaTable(axis: Parameters['axis'], output: Bundle, extra: (index: Column) => Column[] = () => []): Table {
+  const index = matrixColumn('index', matrixIn(output, 'index'), 0, 'int64');
+  const value = matrixIn(output, 'value');
+  return { name: 'extrema', rows: value.rows, columns: [counterColumn(axis), index, matrixColumn('value', value), ...extra(index)] };
+}
+
+async function chartsOf(dataset: Dataset, { axis, min }: Parameters, output: Bundle, line: number): Promise<Chart[]> {
+  const [indices, values] = [matrixIn(output, 'index'), matrixIn(output, 'value')];
+  const extremum = min ? 'minimum' : 'maximum';
+  const overview: Chart = {
+    title: `The ${extremum} of each ${axis}`,
+    x: { title: axis, whole: true },
+    y: { title: extremum },
+    series: [await lineSeries(extremum, values, 'column', 0, 'answer')],
+  };
+  if (dataset.closed) return [overview];
+  const found = { x: plottable(readRows(indices, line, 1)), y: plottable(readRows(values, line, 1)) };
+  const detail: Chart = {
+    title: `${axis === 'row' ? 'Row' : 'Column'} ${String(line)} and its ${extremum}`,
+    x: { title: 'index', whole: true },
+    y: { title: 'value' },
+    series: [await lineSeries('values', dataset.matrix, axis, line, 'data'), { kind: 'markers', name: extremum, role: 'answer', ...found }],
+  };
+  return [overview, detail];
+}
+
+export const argmax: Operation<typeof parameters, typeof sizes> = {
+  name: 'argmax',
+  title: 'Argmax',
+  help: 'The greatest or least value of each row or column, and its index.',
+  parameters,
+  variants: [
+    { name: 'tuned', help: 'Picks a thread, a warp, a block or many blocks for each row, from the shape and the order.' },
+    { name: 'two-pass', help: 'Threads along the row, a shared-memory tree, then a second kernel. Uncoalesced in column order.' },
+    { name: 'thread-per-row', help: 'One thread scans a whole row. With few rows, most of the GPU is idle.' },
+  ],
+  tables: ['extrema'],
+
+  prepare(dataset, chosen) {
+    const { matrix, names, shape, labelColumns } = dataset;
+    if (shape.length > 2) throw inputError(`argmax needs a matrix, and ${dataset.name} is ${formatShape(shape)}. Reshape it to two sides.`);
+    const notices: string[] = [];
+    if (labelColumns.some(({ position }, rank) => position < matrix.columns + rank)) {
+      notices.push('Columns are counted among the numeric ones, leaving out those of text.');
+    }
+    if (matrix.columns === 1 && matrix.rows > 1 && chosen.axis === 'row') {
+      notices.push('Each row has one value. For the extremum of the whole column, set the axis to column.');
+    }
+    const nameColumn = (index: Column): Column[] =>
+      names ? [labelledColumn('name', chosen.axis === 'row' ? index : counterColumn('column'), names)] : [];
+    return Promise.resolve({
+      request: { matrix, ...chosen },
+      read: (output) => ({
+        tables: [extremaTable(chosen.axis, output, nameColumn)],
+        notices,
+        charts: (line) => chartsOf(dataset, chosen, output, line),
+      }),
+    });
+  },
+
+  generator: {
+    help: 'Uniform noise with one maximum planted in each row.',
+    sizes,
+    async generate(chosen, seed, control) {
+      const output = await runTask('argmax', 'generate', { ...chosen, seed }, control, 'Generating');
+      return { matrix: matrixIn(output, 'matrix'), shape: [chosen.rows, chosen.columns], answer: extremaTable('row', output) };
+    },
+  },
+
+  example: {
+    title: 'Row argmax',
+    help: 'The maximum of each row of an 8 × 163,317 float32 matrix stored in column order.',
+    sizes: { rows: '8', columns: '163317', dtype: 'float32', order: 'column' },
+    parameters: {},
+  },
+};

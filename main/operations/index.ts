@@ -1,0 +1,11 @@
+import { inputError, quote } from '../core/errors';
+import { argmax } from './argmax';
+import type { Operation } from './operation';
+
+export const operations: Operation[] = [argmax];
+
+export function operationNamed(name: string): Operation {
+  const found = operations.find((operation) => operation.name === name);
+  if (found) return found;
+  throw inputError(`There is no operation ${quote(name)}. Choose from ${operations.map((each) => each.name).join(', ')}.`);
+}

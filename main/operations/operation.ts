@@ -1,0 +1,54 @@
+// What the engine needs of an operation.
+import type { Chart } from '../core/chart';
+import type { Contents, Dataset } from '../core/dataset';
+import type { FormValues, Schema, ValuesOf } from '../core/fields';
+import type { Control } from '../core/native';
+import type { Bundle } from '../core/native-types';
+import type { Table } from '../core/table';
+
+export interface Variant {
+  name: string;
+  help: string;
+}
+
+export interface Result {
+  tables: Table[];
+  notices: string[];
+  /** Plots of the whole result, and of one row of its first table. */
+  charts(row: number): Promise<Chart[]>;
+}
+
+/** An operation applied to one dataset. */
+export interface Problem {
+  /** For the native variants. Every matrix in it goes to the GPU. */
+  request: Bundle;
+  read(output: Bundle): Result;
+}
+
+export interface Generated extends Pick<Contents, 'matrix' | 'shape' | 'names'> {
+  /** The answer that was planted. */
+  answer: Table;
+}
+
+export interface Operation<Parameters extends Schema = Schema, Sizes extends Schema = Schema> {
+  /** Also the name of its native half. */
+  name: string;
+  title: string;
+  help: string;
+  parameters: Parameters;
+  /** Those of the GPU, `tuned` first. */
+  variants: Variant[];
+  tables: string[];
+  prepare(dataset: Dataset, parameters: ValuesOf<Parameters>, control: Control): Promise<Problem>;
+  generator: {
+    help: string;
+    sizes: Sizes;
+    generate(sizes: ValuesOf<Sizes>, seed: number, control: Control): Promise<Generated>;
+  };
+  example: { title: string; help: string; sizes: FormValues; parameters: FormValues };
+}
+
+export const cpuVariants: Variant[] = [
+  { name: 'tuned', help: 'Every core, with the widest vector instructions that the processor has.' },
+  { name: 'reference', help: 'The plain loop that verification uses, on one thread.' },
+];

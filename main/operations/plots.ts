@@ -1,0 +1,19 @@
+// Reductions of long data to a series that a plot can hold.
+import { formatCount } from '../../common/units';
+import { plottable, type Series } from '../core/chart';
+import { matrixIn, numbersOf, runTask } from '../core/native';
+import type { Matrix } from '../core/native-types';
+
+const mostPoints = 1000;
+
+/** One row or column: its values, or where those are too many, the range of each stretch. */
+export async function lineSeries(name: string, matrix: Matrix, axis: 'row' | 'column', line: number, role: Series['role']): Promise<Series> {
+  const length = axis === 'row' ? matrix.columns : matrix.rows;
+  const grain = Math.ceil(length / mostPoints);
+  const envelope = await runTask('summary', 'envelope', { matrix, axis, line, grain });
+  const low = plottable(numbersOf(matrixIn(envelope, 'low')));
+  const x = low.map((_, stretch) => (stretch * grain + Math.min(length, (stretch + 1) * grain) - 1) / 2);
+  if (grain === 1) return { kind: 'markers', name, role, x, y: low };
+  const high = plottable(numbersOf(matrixIn(envelope, 'high')));
+  return { kind: 'band', name: `${name} (range of each ${formatCount(grain)})`, role, x, low, high };
+}

@@ -1,0 +1,87 @@
+// The module's functions. main/core/native-types.ts declares them for TypeScript.
+#include "addon/background.h"
+#include "addon/from_js.h"
+#include "addon/handles.h"
+#include "addon/to_js.h"
+#include "operations/catalogue.h"
+#include "runtime/parallel.h"
+#include "runtime/vectorised.h"
+
+namespace warpbench {
+namespace {
+
+template <class Work>
+Napi::Value promiseOf(const Napi::CallbackInfo& call, Work work) {
+  return inBackground(call.Env(), std::move(work), [](Napi::Env env, const auto& result) { return toJs(env, result); });
+}
+
+// The first three arguments of task, run and plan: an operation, one of its entries, and the request.
+struct Request {
+  explicit Request(const Napi::CallbackInfo& call)
+      : operation(&operationNamed(toText(call[0]))), entry(toText(call[1])), bundle(toBundle(call[2])) {}
+
+  const Operation* operation;
+  std::string entry;
+  Bundle bundle;
+};
+
+Napi::Value mapFile(const Napi::CallbackInfo& call) {
+  return promiseOf(call, [path = toText(call[0]), layout = toLayout(call[1]), offset = toCount(call[2]),
+                          bigEndian = call[3].ToBoolean().Value(), job = JobHandle::unwrap(call[4])] {
+    return Matrix::fromFile(path, layout, offset, bigEndian, *job);
+  });
+}
+
+Napi::Value task(const Napi::CallbackInfo& call) {
+  return promiseOf(call, [request = Request(call), job = JobHandle::unwrap(call[3])] {
+    return lookUp(request.operation->tasks, request.entry)(request.bundle, *job);
+  });
+}
+
+Napi::Value runCpu(const Napi::CallbackInfo& call) {
+  return promiseOf(call, [request = Request(call), settings = toSettings(call[3]), job = JobHandle::unwrap(call[4])] {
+    return runOnCpu(lookUp(request.operation->cpuVariants, request.entry), request.bundle, settings, *job);
+  });
+}
+
+Napi::Value runGpu(const Napi::CallbackInfo& call) {
+  return promiseOf(call, [request = Request(call), settings = toSettings(call[3]), job = JobHandle::unwrap(call[4])] {
+    return runOnGpu(lookUp(request.operation->gpuVariants, request.entry), request.bundle, settings, *job);
+  });
+}
+
+Napi::Value planGpu(const Napi::CallbackInfo& call) {
+  return promiseOf(call, [request = Request(call), settings = toSettings(call[3])] {
+    return planOnGpu(lookUp(request.operation->gpuVariants, request.entry), request.bundle, settings);
+  });
+}
+
+Napi::Value gpus(const Napi::CallbackInfo& call) {
+  return promiseOf(call, [] { return surveyGpus(); });
+}
+
+Napi::Value pool(const Napi::CallbackInfo& call) {
+  return promiseOf(call, [device = static_cast<int>(toCount(call[0]))] { return tidyPool(device); });
+}
+
+Napi::Object initialise(Napi::Env env, Napi::Object exports) {
+  MatrixHandle::define(env);
+  exports["MatrixBuilder"] = BuilderHandle::define(env);
+  exports["Job"] = JobHandle::define(env);
+  exports["cpuThreads"] = hardwareThreads();
+  exports["cpuVectors"] = nameOf(vectorLevel());
+  exports["surveyGpus"] = Napi::Function::New(env, gpus);
+  exports["tidyPool"] = Napi::Function::New(env, pool);
+  exports["mapFile"] = Napi::Function::New(env, mapFile);
+  exports["task"] = Napi::Function::New(env, task);
+  exports["runCpu"] = Napi::Function::New(env, runCpu);
+  exports["runGpu"] = Napi::Function::New(env, runGpu);
+  exports["planGpu"] = Napi::Function::New(env, planGpu);
+  return exports;
+}
+
+}  // namespace
+
+NODE_API_MODULE(warpbench, initialise)
+
+}  // namespace warpbench

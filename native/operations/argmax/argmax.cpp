@@ -1,0 +1,35 @@
+#include "operations/argmax/argmax.h"
+
+namespace warpbench::argmax {
+
+Problem::Problem(const Bundle& request)
+    : matrix(*request.matrix("matrix")),
+      lines(matrix.rows),
+      length(matrix.columns),
+      lineStride(matrix.rowStride()),
+      step(matrix.columnStride()),
+      findMinimum(request.flag("min")),
+      skipNan(request.text("nan") == "skip") {
+  if (request.text("axis") == "column") {
+    std::swap(lines, length);
+    std::swap(lineStride, step);
+  }
+  // A single line, or lines of one element, are contiguous in either order.
+  if (lines == 1 || length == 1) {
+    step = 1;
+    lineStride = length;
+  }
+}
+
+Operation operation() {
+  Operation operation;
+  operation.cpuVariants = {{"tuned", runTunedOnCpu}, {"reference", runReference}};
+#ifdef WARPBENCH_CUDA
+  operation.gpuVariants = {
+      {"tuned", tunedVariant()}, {"thread-per-row", threadPerRowVariant()}, {"two-pass", twoPassVariant()}};
+#endif
+  operation.tasks = {{"verify", verify}, {"generate", generate}};
+  return operation;
+}
+
+}  // namespace warpbench::argmax

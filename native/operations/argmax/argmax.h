@@ -1,0 +1,37 @@
+#pragma once
+
+#include "runtime/operation.h"
+
+namespace warpbench::argmax {
+
+// The request seen as "lines": the rows, or the columns with `axis` column. Each has `length` positions.
+struct Problem {
+  explicit Problem(const Bundle& request);
+
+  // Whether a line's elements are neighbours in memory. If not, neighbouring lines are.
+  bool contiguous() const { return step == 1; }
+
+  // Indices take half the traffic where 32 bits hold them.
+  Layout indexLayout() const { return {lines, 1, length > INT32_MAX ? Dtype::int64 : Dtype::int32}; }
+  Layout valueLayout() const { return {lines, 1, matrix.dtype}; }
+
+  const Matrix& matrix;
+  uint64_t lines, length;
+  // In elements: from one line to the next, and from one position to the next.
+  uint64_t lineStride, step;
+  bool findMinimum, skipNan;
+};
+
+// Results hold the vectors `index` and `value`.
+Bundle runReference(const Bundle& request, CpuRun& run);
+Bundle runTunedOnCpu(const Bundle& request, CpuRun& run);
+GpuVariant threadPerRowVariant();
+GpuVariant twoPassVariant();
+GpuVariant tunedVariant();
+
+Bundle verify(const Bundle& requestAndResult, Job& job);
+Bundle generate(const Bundle& request, Job& job);
+
+Operation operation();
+
+}  // namespace warpbench::argmax

@@ -1,0 +1,154 @@
+// The CPU back end. Tasks are tiles of lines by segments of positions, each read once in memory order by
+// loops that the compiler vectorises. Memory bandwidth limits it.
+#include <array>
+
+#include "operations/argmax/window.h"
+#include "runtime/cpu_run.h"
+#include "runtime/vectorised.h"
+
+namespace warpbench::argmax {
+namespace {
+
+// Small enough to share out a few megabytes among the cores.
+constexpr uint64_t smallestTaskBytes = 256 << 10;
+// The best of this many lines stays in the L1 cache.
+constexpr uint32_t tileLines = 2048;
+// Shorter lines do not repay a vector loop's start and end.
+constexpr uint32_t shortLine = 64;
+
+// Finds the best key of each block, which needs no positions, and then looks into the winning block.
+template <class T>
+Candidate<T> scanLongLine(const T* line, uint32_t length, const Ranking<T> ranking) {
+  constexpr uint32_t block = 1024;
+  Candidate<T> best;
+  for (uint32_t begin = 0; begin < length; begin += block) {
+    const T* first = line + begin;
+    const size_t count = std::min(block, length - begin);
+    KeyOf<T> greatest = Ranking<T>::lowest;
+    for (size_t offset = 0; offset < count; ++offset) greatest = std::max(greatest, ranking.key(first[offset]));
+    best.consider(greatest, begin);
+  }
+  const T* winner = line + best.position;
+  const uint32_t count = std::min(block, length - best.position);
+  uint32_t earliest = count;
+  for (uint32_t offset = 0; offset < count; ++offset) {
+    earliest = std::min(earliest, ranking.key(winner[offset]) == best.key ? offset : count);
+  }
+  return {best.key, best.position + earliest};
+}
+
+// Ranks many short lines in one vector loop, and then compares four lines at a time so that the
+// processor overlaps their chains of comparisons.
+template <class T>
+void scanShortLines(const Window<T>& window, Candidate<T>* best) {
+  constexpr uint32_t batch = 32, together = 4;
+  std::array<KeyOf<T>, batch * shortLine> keys{};
+  const Ranking<T> ranking = window.ranking;
+  const uint32_t length = window.length;
+  for (uint64_t firstLine = 0; firstLine < window.lines; firstLine += batch) {
+    const size_t lines = std::min<uint64_t>(batch, window.lines - firstLine);
+    const T* first = window.at(firstLine, 0);
+    for (size_t at = 0; at < lines * length; ++at) keys[at] = ranking.key(first[at]);
+    for (size_t line = 0; line < lines; line += together) {
+      std::array<Candidate<T>, together> group;
+      for (uint32_t position = 0; position < length; ++position) {
+        for (size_t member = 0; member < together; ++member) {
+          group[member].consider(keys[(line + member) * length + position], position);
+        }
+      }
+      std::copy_n(group.begin(), std::min<size_t>(together, lines - line), best + firstLine + line);
+    }
+  }
+}
+
+// Neighbouring lines share a vector. When there are few, so do several of their positions.
+template <class T>
+void scanAcross(const Window<T>& window, Candidate<T>* best) {
+  const auto lines = static_cast<uint32_t>(window.lines);
+  const uint32_t depth = window.step == lines && lines < 256 ? 512 / lines : 1;
+  std::array<KeyOf<T>, tileLines> keys;
+  std::array<uint32_t, tileLines> positions;
+  std::fill_n(keys.begin(), lines * depth, Ranking<T>::lowest);
+  std::fill_n(positions.begin(), lines * depth, 0);
+  const Ranking<T> ranking = window.ranking;
+  for (uint32_t position = 0; position < window.length; position += depth) {
+    const T* first = window.at(0, position);
+    const size_t count = size_t{lines} * std::min(depth, window.length - position);
+#pragma omp simd
+    for (size_t slot = 0; slot < count; ++slot) {
+      const KeyOf<T> key = ranking.key(first[slot]);
+      positions[slot] = key > keys[slot] ? position : positions[slot];
+      keys[slot] = std::max(key, keys[slot]);
+    }
+  }
+  for (uint32_t line = 0; line < lines; ++line) best[line] = {keys[line], positions[line]};
+  for (uint32_t slot = lines; slot < lines * depth; ++slot) {
+    best[slot % lines].merge({keys[slot], positions[slot] + slot / lines});
+  }
+}
+
+// The best of each of a window's lines, of which there are at most `tileLines`.
+template <class T>
+void scanTile(const Window<T>& window, Candidate<T>* best) {
+  vectorised([&] {
+    if (window.step != 1) return scanAcross(window, best);
+    if (window.length == window.lineStride && window.length < shortLine) return scanShortLines(window, best);
+    for (uint64_t line = 0; line < window.lines; ++line) {
+      best[line] = scanLongLine(window.at(line, 0), window.length, window.ranking);
+    }
+  });
+}
+
+template <class T>
+Work scanAll(const Problem& problem, const Window<T>& whole, CpuRun& run) {
+  const uint64_t taskElements =
+      std::clamp<uint64_t>(problem.matrix.bytes() / (16 * run.workers), smallestTaskBytes, 16 << 20) / sizeof(T);
+  const uint64_t linesPerTile =
+      std::min(problem.lines, problem.contiguous() ? std::clamp<uint64_t>(taskElements / problem.length, 1, tileLines)
+                                                   : uint64_t{tileLines});
+  // Each segment leaves a candidate for each line, so segments are long enough to make that negligible.
+  const uint64_t segmentLength = std::min(problem.length, std::max<uint64_t>(taskElements / linesPerTile, 256));
+  const uint64_t tiles = divideUp(problem.lines, linesPerTile), segments = divideUp(problem.length, segmentLength);
+  const auto windowOf = [&](uint64_t task) {
+    const uint64_t firstLine = task / segments * linesPerTile, firstPosition = task % segments * segmentLength;
+    return whole.part(firstLine, std::min(linesPerTile, problem.lines - firstLine), firstPosition,
+                      std::min(segmentLength, problem.length - firstPosition));
+  };
+  const auto storeTile = [](const Window<T>& window, const Candidate<T>* best) {
+    for (uint64_t line = 0; line < window.lines; ++line) window.store(line, best[line]);
+  };
+
+  if (segments == 1) {
+    const uint64_t tilesPerTask = divideUp(taskElements, linesPerTile * segmentLength);
+    parallelRanges(run.job, run.workers, tiles, tilesPerTask, [&](uint64_t begin, uint64_t end) {
+      std::array<Candidate<T>, tileLines> best;
+      for (uint64_t tile = begin; tile < end; ++tile) {
+        scanTile(windowOf(tile), best.data());
+        storeTile(windowOf(tile), best.data());
+      }
+    });
+  } else {
+    const HostArray<Candidate<T>> partial(tiles * segments * linesPerTile);
+    parallelRanges(run.job, run.workers, tiles * segments, 1,
+                   [&](uint64_t task, uint64_t) { scanTile(windowOf(task), &partial[task * linesPerTile]); });
+    for (uint64_t task = 0; task < tiles * segments; ++task) storeTile(windowOf(task), &partial[task * linesPerTile]);
+  }
+  return {problem.matrix.bytes() + problem.indexLayout().bytes() + problem.valueLayout().bytes(),
+          problem.matrix.elements()};
+}
+
+}  // namespace
+
+Bundle runTunedOnCpu(const Bundle& request, CpuRun& run) {
+  const Problem problem(request);
+  const MatrixPtr indices = run.allocateResult("index", problem.indexLayout());
+  const MatrixPtr values = run.allocateResult("value", problem.valueLayout());
+  run.compute("argmaxCpu", [&] {
+    return withRankedType(problem.matrix.dtype, [&]<class T>(T) {
+      return scanAll(problem, Window<T>(problem, problem.matrix.data<T>(), indices->data(), values->data<T>()), run);
+    });
+  });
+  return {{{"index", indices}, {"value", values}}, {}};
+}
+
+}  // namespace warpbench::argmax

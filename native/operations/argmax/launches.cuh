@@ -1,0 +1,71 @@
+// The host side that all three GPU variants share: buffers, and the cutting of long work into launches.
+#pragma once
+
+#include "operations/argmax/window.h"
+#include "runtime/cuda/gpu_run.h"
+#include "runtime/cuda/grid.cuh"
+
+namespace warpbench::argmax {
+
+// How a launch shares out its work: the lines that it scans at once, and the threads on each.
+struct Spread {
+  uint64_t linesAtOnce, threadsPerLine;
+};
+
+// The largest window of one launch.
+struct Cut {
+  uint64_t lines, length;
+};
+
+// Keeps a launch to tenths of a second, however few threads it has and however badly they read.
+inline Cut cutFor(const Problem& problem, Spread spread) {
+  constexpr uint64_t stepsPerThread = 1 << 18, elementsPerLaunch = 1ull << 31, stepsToFinishLine = 8;
+  const uint64_t linesAtOnce = std::min(spread.linesAtOnce, problem.lines);
+  const uint64_t length = std::min({problem.length, Window<float>::longest, spread.threadsPerLine * stepsPerThread,
+                                    divideUp(elementsPerLaunch, linesAtOnce)});
+  const uint64_t stepsPerLine = divideUp(length, spread.threadsPerLine) + stepsToFinishLine;
+  const uint64_t lines = std::min({problem.lines, linesAtOnce * divideUp(stepsPerThread, stepsPerLine),
+                                   divideUp(elementsPerLaunch, std::max(length, spread.threadsPerLine))});
+  return {lines, length};
+}
+
+enum class Overlap { none, withUpload };
+
+// Uploads the matrix, calls `launch` on each window of it, and downloads the result.
+template <class T, class Launch>
+Bundle launchWindows(const Bundle& request, GpuRun& gpu, Cut cut, Overlap overlap, const Launch& launch) {
+  const Problem problem(request);
+  Upload& input = gpu.input(request, "matrix");
+  void* indices = gpu.allocate("index", problem.indexLayout().bytes());
+  T* values = gpu.allocate<T>("value", problem.lines);
+  const Window<T> whole(problem, input.data<T>(), indices, values);
+
+  // To start on data while more is on its way, windows follow the order of memory.
+  constexpr uint64_t slabElements = (64 << 20) / sizeof(T);
+  if (overlap == Overlap::none || input.isSent()) {
+    input.requireAll();
+  } else if (problem.contiguous()) {
+    cut.lines = std::min(cut.lines, divideUp(slabElements, problem.length));
+    if (cut.lines == 1) cut.length = std::min(cut.length, slabElements);
+  } else {
+    // Each window rewrites its lines' results, which a very short one would not repay.
+    cut.length = std::min(cut.length, std::max<uint64_t>(64, slabElements / problem.lines));
+  }
+
+  uint64_t launched = 0;
+  for (uint64_t line = 0; line < problem.lines; line += cut.lines) {
+    for (uint64_t position = 0; position < problem.length; position += cut.length) {
+      const Window<T> window = whole.part(line, std::min(cut.lines, problem.lines - line), position,
+                                          std::min(cut.length, problem.length - position));
+      input.require((window.at(window.lines - 1, window.length - 1) + 1 - whole.data) * sizeof(T));
+      launch(window);
+      launched += window.lines * window.length;
+      gpu.checkpoint(static_cast<double>(launched) / problem.matrix.elements());
+    }
+  }
+  return {{{"index", gpu.download("index", indices, problem.indexLayout())},
+           {"value", gpu.download("value", values, problem.valueLayout())}},
+          {}};
+}
+
+}  // namespace warpbench::argmax

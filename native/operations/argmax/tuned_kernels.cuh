@@ -1,0 +1,202 @@
+// Three mappings of threads to data. In each, neighbouring threads load neighbouring 16-byte packs, several
+// at a time, and the matrix is read once in a single launch. Memory bandwidth limits them all.
+//
+//   teamPerLine    short contiguous lines: 1 to 32 lanes of a warp take a line
+//   blocksPerLine  long contiguous lines: one block takes a line, or many blocks share it
+//   acrossLines    interleaved lines: threads lie across a tile of lines, and blocks share its positions
+#pragma once
+
+#include "operations/argmax/window.h"
+#include "runtime/cuda/grid.cuh"
+
+namespace warpbench::argmax {
+
+#ifndef LOADS
+#define LOADS 4
+#endif
+inline constexpr unsigned loadsInFlight = LOADS;
+
+template <class T>
+inline constexpr unsigned packAlong = 16 / sizeof(T);
+// A thread keeps a candidate for each line of its pack, and registers allow four.
+template <class T>
+inline constexpr unsigned packAcross = std::min(packAlong<T>, 4u);
+
+// How blocks share a tile of lines: each takes one of its `segments`, and the last to finish combines them.
+template <class T>
+struct Sharing {
+  uint32_t segments;
+  Candidate<T>* partial;
+  unsigned* tickets;
+};
+
+// Visits items first, first + stride, ... below `count`, with several loads under way before the first use.
+template <class Item, unsigned inFlight, class Address, class Use>
+__device__ void forEachLoaded(uint32_t first, uint32_t stride, uint32_t count, Address address, Use use) {
+  for (uint32_t base = first; base < count; base += inFlight * stride) {
+    WordOf<Item> words[inFlight];
+#pragma unroll
+    for (unsigned load = 0; load < inFlight; ++load) {
+      if (base + load * stride < count) words[load] = loadOnce(address(base + load * stride));
+    }
+#pragma unroll
+    for (unsigned load = 0; load < inFlight; ++load) {
+      if (base + load * stride < count) use(bitCast<Item>(words[load]), base + load * stride);
+    }
+  }
+}
+
+// The best of this thread's share of a contiguous line, as number `rank` of `ranks` threads.
+template <class T>
+__device__ Candidate<T> scanLine(const Window<T>& window, uint64_t line, uint32_t rank, uint32_t ranks) {
+  using Packed = Pack<T, packAlong<T>>;
+  const T* first = window.data + line * window.lineStride;
+  // Elements before the first aligned pack, and after the last, are the edges.
+  const uint32_t head = min(window.length, static_cast<uint32_t>(-reinterpret_cast<uintptr_t>(first) % 16 / sizeof(T)));
+  const uint32_t packs = (window.length - head) / packAlong<T>;
+  const uint32_t edges = window.length - packs * packAlong<T>;
+  const auto edgePosition = [&](uint32_t edge) { return edge < head ? edge : edge + packs * packAlong<T>; };
+  // Loaded now and used last, so that its latency passes behind the packs'.
+  const T firstEdge = rank < edges ? first[edgePosition(rank)] : T{};
+
+  Candidate<T> best;
+  forEachLoaded<Packed, loadsInFlight>(
+      rank, ranks, packs, [&](uint32_t pack) { return reinterpret_cast<const Packed*>(first + head) + pack; },
+      [&](const Packed& packed, uint32_t pack) {
+#pragma unroll
+        for (unsigned item = 0; item < packAlong<T>; ++item) {
+          best.consider(window.ranking.key(packed.items[item]), head + pack * packAlong<T> + item);
+        }
+      });
+#pragma unroll 1
+  for (uint32_t edge = rank; edge < edges; edge += ranks) {
+    best.merge({window.ranking.key(edge == rank ? firstEdge : first[edgePosition(edge)]), edgePosition(edge)});
+  }
+  return best;
+}
+
+// The best among each run of `lanes` lanes, in all of them. The whole warp must call it.
+template <class T>
+__device__ Candidate<T> mergeLanes(Candidate<T> best, unsigned lanes) {
+  for (unsigned distance = lanes / 2; distance > 0; distance /= 2) {
+    best.merge({static_cast<KeyOf<T>>(__shfl_xor_sync(allLanes, best.key, distance)),
+                __shfl_xor_sync(allLanes, best.position, distance)});
+  }
+  return best;
+}
+
+// The best of `source[first]`, `source[first + stride]`, ... below `count`, eight loads at a time.
+template <class T>
+__device__ Candidate<T> mergeStrided(const Candidate<T>* source, uint32_t first, uint32_t stride, uint32_t count) {
+  constexpr unsigned together = sizeof(T) == 8 ? 4 : 8;
+  Candidate<T> best;
+  for (uint32_t base = first; base < count; base += together * stride) {
+    Candidate<T> loaded[together];
+#pragma unroll
+    for (unsigned load = 0; load < together; ++load) {
+      if (base + load * stride < count) loaded[load] = source[base + load * stride];
+    }
+#pragma unroll
+    for (unsigned load = 0; load < together; ++load) best.merge(loaded[load]);
+  }
+  return best;
+}
+
+// Reduces `depth` layers of `width` candidates in shared memory to the first layer, with any number of threads.
+template <class T>
+__device__ void foldLayers(Candidate<T>* shared, uint32_t width, uint32_t depth) {
+  __syncthreads();
+  while (depth > 1) {
+    const uint32_t kept = (depth + 7) / 8;
+    for (uint32_t slot = threadRank(); slot < kept * width; slot += threadCount()) {
+      shared[slot] = mergeStrided(shared, slot, kept * width, depth * width);
+    }
+    depth = kept;
+    __syncthreads();
+  }
+}
+
+// Takes a block's layers of candidates for a tile of `width` lines, and sees them into the result.
+template <class T>
+__device__ void finishTile(const Window<T>& window, const Sharing<T>& sharing, uint64_t tile, uint32_t segment,
+                           uint32_t width, uint32_t depth) {
+  Candidate<T>* shared = sharedArray<Candidate<T>>();
+  foldLayers(shared, width, depth);
+  if (sharing.segments > 1) {
+    Candidate<T>* partial = sharing.partial + tile * sharing.segments * width;
+    for (uint32_t slot = threadRank(); slot < width; slot += threadCount()) {
+      partial[segment * width + slot] = shared[slot];
+    }
+    if (!arrivesLast(sharing.tickets[tile], sharing.segments)) return;
+    const uint32_t layers = max(1u, min((sharing.segments + 7) / 8, threadCount() / width));
+    for (uint32_t slot = threadRank(); slot < layers * width; slot += threadCount()) {
+      shared[slot] = mergeStrided(partial, slot, layers * width, sharing.segments * width);
+    }
+    foldLayers(shared, width, layers);
+  }
+  for (uint32_t slot = threadRank(); slot < width && tile * width + slot < window.lines; slot += threadCount()) {
+    window.store(tile * width + slot, shared[slot]);
+  }
+  __syncthreads();
+}
+
+// Calls `scan(tile, segment)` for this block's share of the tiles' segments.
+template <class Scan>
+__device__ void forEachSegment(uint32_t tiles, uint32_t segments, Scan scan) {
+  for (uint64_t item = blockRank(); item < tiles * segments; item += blockCount()) {
+    scan(static_cast<uint32_t>(item) % tiles, static_cast<uint32_t>(item) / tiles);
+  }
+}
+
+// `lanes` is a power of two, and is 1 unless the block is whole warps.
+template <class T>
+__global__ void __launch_bounds__(1024) teamPerLine(const Window<T> window, unsigned lanes) {
+  const unsigned shift = __ffs(lanes) - 1, lane = threadRank() & (lanes - 1);
+  const unsigned teamsPerBlock = threadCount() >> shift;
+  for (uint64_t base = uint64_t{blockRank()} * teamsPerBlock; base < window.lines;
+       base += uint64_t{blockCount()} * teamsPerBlock) {
+    const uint64_t line = base + (threadRank() >> shift);
+    const bool exists = line < window.lines;
+    const Candidate<T> best = mergeLanes(exists ? scanLine(window, line, lane, lanes) : Candidate<T>{}, lanes);
+    if (exists && lane == 0) window.store(line, best);
+  }
+}
+
+template <class T>
+__global__ void __launch_bounds__(1024) blocksPerLine(const Window<T> window, const Sharing<T> sharing) {
+  const unsigned shift = threadCount() % warpLanes == 0 ? 5 : 0;
+  forEachSegment(window.lines, sharing.segments, [&](uint32_t line, uint32_t segment) {
+    const Candidate<T> best = mergeLanes(
+        scanLine(window, line, segment * threadCount() + threadRank(), sharing.segments * threadCount()), 1 << shift);
+    if (threadRank() % (1 << shift) == 0) sharedArray<Candidate<T>>()[threadRank() >> shift] = best;
+    finishTile(window, sharing, line, segment, 1, threadCount() >> shift);
+  });
+}
+
+// A block is layers of `threadsAcross` threads. Each thread holds `pack` neighbouring lines.
+template <class T, unsigned pack>
+__global__ void __launch_bounds__(1024)
+    acrossLines(const Window<T> window, const Sharing<T> sharing, uint32_t threadsAcross) {
+  using Packed = Pack<T, pack>;
+  const uint32_t width = threadsAcross * pack, depth = threadCount() / threadsAcross;
+  const uint32_t layer = threadRank() / threadsAcross, offset = threadRank() % threadsAcross * pack;
+  const uint32_t tiles = (static_cast<uint32_t>(window.lines) + width - 1) / width;
+  forEachSegment(tiles, sharing.segments, [&](uint32_t tile, uint32_t segment) {
+    const uint32_t line = tile * width + offset;
+    Candidate<T> best[pack];
+    if (layer < depth && line < window.lines) {
+      forEachLoaded<Packed, sizeof(Packed) == 16 ? loadsInFlight : 8>(
+          segment * depth + layer, sharing.segments * depth, window.length,
+          [&](uint32_t position) { return reinterpret_cast<const Packed*>(window.data + line + position * window.step); },
+          [&](const Packed& packed, uint32_t position) {
+#pragma unroll
+            for (unsigned item = 0; item < pack; ++item) best[item].consider(window.ranking.key(packed.items[item]), position);
+          });
+    }
+#pragma unroll
+    for (unsigned item = 0; item < pack; ++item) sharedArray<Candidate<T>>()[threadRank() * pack + item] = best[item];
+    finishTile(window, sharing, tile, segment, width, depth);
+  });
+}
+
+}  // namespace warpbench::argmax

@@ -1,0 +1,58 @@
+#include "operations/summary/summary.h"
+
+#include <cmath>
+
+#include "runtime/parallel.h"
+#include "runtime/portable.h"
+
+namespace warpbench::summary {
+namespace {
+
+// How many elements of `matrix` are NaN.
+Bundle countMissing(const Bundle& request, Job& job) {
+  const Matrix& matrix = *request.matrix("matrix");
+  std::atomic<uint64_t> missing = 0;
+  withType(matrix.dtype, [&]<class T>(T) {
+    if constexpr (std::is_floating_point_v<T>) {
+      parallelRanges(job, hardwareThreads(), matrix.elements(), 1 << 20, [&](uint64_t begin, uint64_t end) {
+        missing += std::count_if(matrix.data<T>() + begin, matrix.data<T>() + end,
+                                 [](T value) { return std::isnan(value); });
+      });
+    }
+  });
+  return {{}, {{"missing", static_cast<double>(missing)}}};
+}
+
+// The least and greatest finite value in each run of `grain` elements along one row or column of `matrix`.
+// NaN where a run has none.
+Bundle envelope(const Bundle& request, Job& job) {
+  const Matrix& matrix = *request.matrix("matrix");
+  const bool alongRow = request.text("axis") == "row";
+  const uint64_t line = request.count("line"), grain = request.count("grain");
+  if (line >= (alongRow ? matrix.rows : matrix.columns)) throw Error(errorCode::input, "There is no such line.");
+  const uint64_t length = alongRow ? matrix.columns : matrix.rows;
+  const uint64_t first = line * (alongRow ? matrix.rowStride() : matrix.columnStride());
+  const uint64_t step = alongRow ? matrix.columnStride() : matrix.rowStride();
+  const Layout layout{divideUp(length, grain), 1, Dtype::float64};
+  const MatrixPtr low = Matrix::allocate(layout), high = Matrix::allocate(layout);
+  withType(matrix.dtype, [&]<class T>(T) {
+    parallelRanges(job, hardwareThreads(), length, grain, [&](uint64_t begin, uint64_t end) {
+      double least = INFINITY, greatest = -INFINITY;
+      for (uint64_t index = begin; index < end; ++index) {
+        const auto value = static_cast<double>(matrix.data<T>()[first + index * step]);
+        if (!std::isfinite(value)) continue;
+        least = std::min(least, value);
+        greatest = std::max(greatest, value);
+      }
+      low->data<double>()[begin / grain] = least <= greatest ? least : NAN;
+      high->data<double>()[begin / grain] = least <= greatest ? greatest : NAN;
+    });
+  });
+  return {{{"low", low}, {"high", high}}, {}};
+}
+
+}  // namespace
+
+Operation operation() { return {{}, {}, {{"countMissing", countMissing}, {"envelope", envelope}}}; }
+
+}  // namespace warpbench::summary

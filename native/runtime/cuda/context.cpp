@@ -1,0 +1,61 @@
+#include "runtime/cuda/context.h"
+
+#include <map>
+
+namespace warpbench {
+namespace {
+
+cudaStream_t createStream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  return stream;
+}
+
+}  // namespace
+
+Context::Context(const GpuInfo& device)
+    : device(device),
+      streams_{createStream(), createStream(), createStream()},
+      pool(device, stream(Lane::compute), [this] { return residents.evictLeastRecent(); }),
+      tickets(pool.allocate(ticketCount * sizeof(unsigned), "counters")) {
+  check(cudaMemsetAsync(tickets.data(), 0, ticketCount * sizeof(unsigned), stream(Lane::compute)),
+        "clear its counters");
+  for (StagingSlot& slot : staging_) {
+    check(cudaHostAlloc(reinterpret_cast<void**>(&slot.data), StagingSlot::bytes, cudaHostAllocDefault),
+          "pin its transfer buffers");
+    check(cudaEventCreateWithFlags(&slot.free, cudaEventDisableTiming), "create an event");
+  }
+}
+
+Context& Context::open(int device) {
+  static std::mutex opening;
+  static std::map<int, Context*> contexts;
+  const GpuSurvey& survey = surveyGpus();
+  if (device < 0 || device >= static_cast<int>(survey.gpus.size())) {
+    throw Error(errorCode::noGpu, "There is no GPU " + std::to_string(device) + ". " + survey.problem, "device");
+  }
+  check(cudaSetDevice(device), "start");
+  const std::lock_guard lock(opening);
+  Context*& context = contexts[device];
+  if (context == nullptr) context = new Context(survey.gpus[device]);
+  return *context;
+}
+
+void Context::synchronise() const {
+  for (cudaStream_t stream : streams_) check(cudaStreamSynchronize(stream), "finish its work");
+}
+
+StagingSlot& Context::nextStagingSlot() {
+  StagingSlot& slot = staging_[stagingTurn_++ % staging_.size()];
+  check(cudaEventSynchronize(slot.free), "finish a copy");
+  return slot;
+}
+
+PoolStatistics tidyPool(int device) {
+  Context& context = Context::open(device);
+  const std::lock_guard lock(context.mutex);
+  if (context.residents.dropOrphans()) context.pool.trim();
+  return context.pool.statistics();
+}
+
+}  // namespace warpbench

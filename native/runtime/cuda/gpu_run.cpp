@@ -1,0 +1,80 @@
+#include "runtime/cuda/gpu_run.h"
+
+namespace warpbench {
+namespace {
+
+dim3 toDim3(const Extent& extent) {
+  return {static_cast<unsigned>(extent.x), static_cast<unsigned>(extent.y), static_cast<unsigned>(extent.z)};
+}
+
+}  // namespace
+
+GpuRun::GpuRun(Context& context, const RunSettings& settings, Job& job)
+    : context_(context), settings_(settings), job_(job), recorder_(context) {}
+
+GpuRun::~GpuRun() {
+  // After a cancellation, copies may still be using the buffers that are about to go.
+  for (const Lane lane : {Lane::copyIn, Lane::compute, Lane::copyOut}) {
+    cudaStreamSynchronize(context_.stream(lane));
+  }
+}
+
+Upload& GpuRun::input(const Bundle& problem, const std::string& name) {
+  return uploads_.emplace_back(problem.matrix(name), name, settings_.resident, context_, recorder_, job_);
+}
+
+std::byte* GpuRun::allocateBytes(const std::string& name, uint64_t bytes) {
+  recorder_.host.measure("allocate " + name, SpanKind::alloc, bytes,
+                         [&] { buffers_.push_back(context_.pool.allocate(bytes, name)); });
+  return buffers_.back().data();
+}
+
+KernelReport& GpuRun::load(const Kernel& kernel) {
+  const auto found = std::ranges::find(kernels_, kernel.name, &KernelReport::name);
+  if (found != kernels_.end()) return *found;
+  recorder_.host.measure("load " + kernel.name, SpanKind::host, 0,
+                         [&] { kernels_.push_back(inspectKernel(kernel, device())); });
+  return kernels_.back();
+}
+
+void GpuRun::overwriteCache() {
+  const uint64_t bytes = 2 * device().cacheBytes;
+  std::byte* filler = allocateBytes("cache filler", bytes);
+  recorder_.record("overwrite L2 cache", SpanKind::memset, Lane::compute, bytes,
+                   [&](auto stream) { return cudaMemsetAsync(filler, 0x5a, bytes, stream); });
+}
+
+void GpuRun::launchWith(const Kernel& kernel, Work work, void** arguments) {
+  KernelReport& report = load(kernel);
+  report.work.bytes += work.bytes;
+  report.work.operations += work.operations;
+  ++report.launches;
+  if (!std::exchange(launched_, true) && settings_.coldCache) overwriteCache();
+  recorder_.record(kernel.name, SpanKind::kernel, Lane::compute, work.bytes, [&](auto stream) {
+    return cudaLaunchKernel(kernel.function, toDim3(kernel.geometry.blocks), toDim3(kernel.geometry.threads),
+                            arguments, kernel.dynamicSharedBytes, stream);
+  });
+}
+
+void GpuRun::checkpoint(double fractionLaunched) {
+  const cudaEvent_t earlier = std::exchange(checkpointEvent_, recorder_.mark(Lane::compute));
+  if (earlier != nullptr) check(cudaEventSynchronize(earlier), "finish a kernel");
+  job_.report(std::exchange(checkpointFraction_, fractionLaunched));
+}
+
+MatrixPtr GpuRun::download(const std::string& name, const void* source, Layout layout) {
+  const MatrixPtr matrix = Matrix::allocate(layout);
+  warpbench::download(matrix->data(), static_cast<const std::byte*>(source), layout.bytes(), name, context_,
+                      recorder_, job_);
+  return matrix;
+}
+
+Sample GpuRun::finish() {
+  context_.synchronise();
+  Sample sample{.spans = {}, .kernels = std::move(kernels_), .wallMs = recorder_.host.nowMs()};
+  sample.spans = recorder_.collect();
+  for (const Span& span : sample.spans) sample.wallMs = std::max(sample.wallMs, span.endMs);
+  return sample;
+}
+
+}  // namespace warpbench

@@ -1,0 +1,19 @@
+#include "runtime/error.h"
+
+#include <array>
+#include <cstdio>
+
+namespace warpbench {
+
+std::string describeBytes(uint64_t bytes) {
+  if (bytes < 1024) return std::to_string(bytes) + " B";
+  constexpr std::array units{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  double amount = static_cast<double>(bytes) / 1024;
+  size_t unit = 0;
+  for (; amount >= 1024; ++unit) amount /= 1024;
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), "%.2f %s", amount, units.at(unit));
+  return text.data();
+}
+
+}  // namespace warpbench

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace warpbench {
+
+// The names match `ErrorCode` in main/core/errors.ts.
+namespace errorCode {
+inline constexpr const char* input = "input";
+inline constexpr const char* cancelled = "cancelled";
+inline constexpr const char* outOfMemory = "out-of-memory";
+inline constexpr const char* noGpu = "no-gpu";
+inline constexpr const char* cuda = "cuda";
+inline constexpr const char* internal = "internal";
+}  // namespace errorCode
+
+// A failure worded for the user. `field` names the setting at fault, if one is.
+class Error : public std::runtime_error {
+ public:
+  Error(const char* code, const std::string& message, std::string field = {})
+      : std::runtime_error(message), code(code), field(std::move(field)) {}
+
+  const char* code;
+  std::string field;
+};
+
+// "1.50 GiB", for messages.
+std::string describeBytes(uint64_t bytes);
+
+}  // namespace warpbench

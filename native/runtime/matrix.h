@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "runtime/dtype.h"
+#include "runtime/host_buffer.h"
+#include "runtime/job.h"
+
+namespace warpbench {
+
+enum class Order { row, column };
+
+struct Layout {
+  uint64_t rows;
+  uint64_t columns;
+  Dtype dtype;
+  Order order = Order::row;
+
+  uint64_t elements() const { return rows * columns; }
+  uint64_t bytes() const { return elements() * sizeOf(dtype); }
+  // Distances in elements from one row, or one column, to the next.
+  uint64_t rowStride() const { return order == Order::row ? columns : 1; }
+  uint64_t columnStride() const { return order == Order::row ? 1 : rows; }
+};
+
+struct Block {
+  uint64_t firstRow, rows, firstColumn, columns;
+};
+
+class Matrix;
+using MatrixPtr = std::shared_ptr<const Matrix>;
+
+// A dense matrix in host memory, in the type and order it came in. It is not changed once filled.
+class Matrix : public Layout {
+ public:
+  Matrix(Layout layout, std::unique_ptr<HostBuffer> buffer, uint64_t offset = 0)
+      : Layout(layout), buffer_(std::move(buffer)), offset_(offset) {}
+
+  static MatrixPtr allocate(Layout layout);
+  // Maps the file in place. Only data that is misaligned or big-endian is copied.
+  static MatrixPtr fromFile(const std::string& path, Layout layout, uint64_t offset, bool bigEndian, Job& job);
+
+  template <class T = std::byte>
+  T* data() const {
+    return reinterpret_cast<T*>(buffer_->data() + offset_);
+  }
+
+  HostBuffer& buffer() const { return *buffer_; }
+  bool contains(const Block& block) const;
+  // Writes the block to `target` in row order.
+  void copyBlock(const Block& block, void* target) const;
+
+ private:
+  std::unique_ptr<HostBuffer> buffer_;
+  uint64_t offset_;
+};
+
+// Collects rows whose number is not known in advance.
+class MatrixBuilder {
+ public:
+  MatrixBuilder(Dtype dtype, uint64_t columns) : dtype_(dtype), columns_(columns) {}
+  void append(const void* rows, uint64_t bytes);
+  MatrixPtr finish();
+
+ private:
+  Dtype dtype_;
+  uint64_t columns_;
+  uint64_t filled_ = 0;
+  std::unique_ptr<HostBuffer> buffer_ = HostBuffer::allocate(0);
+};
+
+}  // namespace warpbench

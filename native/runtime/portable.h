@@ -1,0 +1,27 @@
+// Arithmetic that compiles for both the CPU and the GPU.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#ifdef __CUDACC__
+#define HOST_DEVICE __host__ __device__ __forceinline__
+#else
+#define HOST_DEVICE inline
+#endif
+
+namespace warpbench {
+
+template <class To, class From>
+HOST_DEVICE To bitCast(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof(To));
+  return to;
+}
+
+HOST_DEVICE constexpr uint64_t divideUp(uint64_t amount, uint64_t divisor) {
+  return (amount + divisor - 1) / divisor;
+}
+
+}  // namespace warpbench

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "runtime/geometry.h"
+#include "runtime/operation.h"
+#include "runtime/timeline.h"
+
+namespace warpbench {
+
+struct RunSettings {
+  unsigned workers = 1;
+  int device = 0;
+  GeometryRequest geometry;
+  bool resident = false;
+  bool coldCache = false;
+  // Timed repeats after a warm-up. Zero means one run and no warm-up.
+  int repeat = 0;
+  // Zero means all of the device's memory.
+  uint64_t memoryLimit = 0;
+};
+
+// What a kernel's author states about it, as opposed to what is measured.
+struct Declared {
+  // How far apart neighbouring threads read at one moment, and how much each reads. Equal when coalesced.
+  uint64_t strideBytes = 0, accessBytes = 0;
+  double passes = 1;
+  bool deviceHeap = false;
+};
+
+// What the job needs of one launch, whatever the kernel does on top.
+struct Work {
+  uint64_t bytes = 0;
+  uint64_t operations = 0;
+};
+
+struct KernelReport {
+  std::string name;
+  Declared declared;
+  Work work = {};
+  uint64_t launches = 0;
+
+  struct OnGpu {
+    Geometry geometry;
+    int registers, blocksPerMultiprocessor;
+    uint64_t sharedBytes, localBytes;
+    double occupancy;
+  };
+  std::optional<OnGpu> gpu = {};
+};
+
+// One timed execution.
+struct Sample {
+  std::vector<Span> spans;
+  std::vector<KernelReport> kernels;
+  double wallMs = 0;
+};
+
+struct RunReport {
+  Bundle result;
+  std::vector<Sample> samples;
+  std::optional<Geometry> geometry;
+  PoolStatistics pool;
+};
+
+// Calls `execute` for the warm-up and each timed repeat. The result is that of the last.
+RunReport repeatRun(const RunSettings& settings, Job& job, const std::function<Bundle(Sample&)>& execute);
+
+RunReport runOnCpu(CpuVariant variant, const Bundle& problem, const RunSettings& settings, Job& job);
+RunReport runOnGpu(const GpuVariant& variant, const Bundle& problem, const RunSettings& settings, Job& job);
+KernelReport planOnGpu(const GpuVariant& variant, const Bundle& problem, const RunSettings& settings);
+
+}  // namespace warpbench

@@ -1,0 +1,50 @@
+// Bundles the main process, the preload script and the renderer into out/.
+import { builtinModules } from 'node:module';
+import { join } from 'node:path';
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { build } from 'vite';
+import { root } from './command.js';
+
+const external = ['electron', /^node:/, ...builtinModules];
+/** @type {import('vite').InlineConfig} */
+const common = { root, configFile: false, logLevel: 'warn' };
+
+await build({
+  ...common,
+  ssr: { noExternal: true },
+  build: {
+    ssr: true,
+    outDir: 'out/main',
+    target: 'node20',
+    rolldownOptions: {
+      input: { app: 'main/app/main.ts', cli: 'main/cli/main.ts', engine: 'main/engine/index.ts' },
+      external,
+      // Flat, since code finds the native module and the assets two folders up from itself.
+      output: { chunkFileNames: 'shared-[name].js' },
+    },
+  },
+});
+
+// A sandboxed preload script is one CommonJS file.
+await build({
+  ...common,
+  build: {
+    outDir: 'out/preload',
+    lib: { entry: 'main/app/preload.ts', formats: ['cjs'], fileName: 'preload' },
+    rolldownOptions: { external },
+  },
+});
+
+await build({
+  ...common,
+  root: join(root, 'renderer'),
+  base: './',
+  plugins: [svelte({ configFile: false })],
+  build: {
+    outDir: join(root, 'out/renderer'),
+    emptyOutDir: true,
+    reportCompressedSize: false,
+    // Plotly is one large chunk, loaded after the first paint.
+    chunkSizeWarningLimit: 6000,
+  },
+});

@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { closeDataset, dataWriter, generateDataset, openDataset, operationNamed } from '../../out/main/engine.js';
+import { readCeiling, readingMs, residentAndCold, timedRun, timePeers } from './measure.js';
+
+const shapes = [
+  { label: '8 × 163,317', rows: 8, columns: 163_317, mostMs: 0.01 },
+  { label: '8 × 2^25', rows: 8, columns: 2 ** 25, leastShare: 0.92 },
+  { label: '16,384 × 16,384', rows: 16_384, columns: 16_384, leastShare: 0.92 },
+  { label: '2^24 × 16', rows: 2 ** 24, columns: 16, leastShare: 0.85 },
+];
+
+/** Gives `measure` the data, and a file of the same values for the peers. */
+function withData({ rows, columns }, order, measure) {
+  return async (folder) => {
+    const dataset = await generateDataset(operationNamed('argmax'), { rows: String(rows), columns: String(columns), order });
+    const path = join(folder, 'argmax.npy');
+    await dataWriter(path)(dataset);
+    return measure(dataset, path).finally(() => closeDataset(dataset));
+  };
+}
+
+function onGpu({ label, mostMs, leastShare, ...shape }, order) {
+  const measure = async (dataset, path) => {
+    const record = await timedRun('argmax', dataset, residentAndCold);
+    const ms = record.repeats.kernelMs.median;
+    const peers = await timePeers('argmax_gpu', path);
+    if (mostMs) {
+      const ceiling = `reading alone ${((await readingMs(dataset.matrix)) * 1000).toFixed(1)} µs`;
+      return { ms, peers, ceiling, target: `≤ ${mostMs * 1000} µs`, met: ms <= mostMs };
+    }
+    const share = record.kernels[0].bytes / ms / (await readCeiling());
+    const ceiling = `${(share * 100).toFixed(1)}% of ${((await readCeiling()) / 1e6).toFixed(0)} GB/s`;
+    return { ms, peers, ceiling, target: `≥ ${leastShare * 100}%`, met: share >= leastShare };
+  };
+  return { name: `GPU argmax ${label}, ${order} order`, measure: withData(shape, order, measure) };
+}
+
+function onCpu({ label, ...shape }, order) {
+  const measure = async (dataset, path) => {
+    const ms = (await timedRun('argmax', dataset, { backend: 'cpu' })).repeats.wallMs.median;
+    const peers = await timePeers('argmax_cpu', path);
+    const numpyMs = peers['numpy.argmax'];
+    return { ms, peers, target: 'no slower than NumPy', met: numpyMs && ms <= numpyMs };
+  };
+  return { name: `CPU argmax ${label}, ${order} order`, measure: withData(shape, order, measure) };
+}
+
+function fromHost(source) {
+  const measure = async (generated, path) => {
+    const dataset = source === 'file' ? await openDataset(path) : generated;
+    const ms = (await timedRun('argmax', dataset, { backend: 'cuda' })).repeats.wallMs.median;
+    await closeDataset(dataset);
+    const { 'pinned copy': pinnedMs, ...peers } = await timePeers('upload', path);
+    return { ms, peers, ceiling: pinnedMs && `pinned copy alone ${pinnedMs.toFixed(1)} ms`, target: '≤ 30 ms', met: ms <= 30 };
+  };
+  return { name: `GPU argmax 1 GiB from ${source === 'file' ? 'a mapped file' : 'host memory'}`, measure: withData(shapes[1], 'row', measure) };
+}
+
+const inBothOrders = (workload) => shapes.flatMap((shape) => [workload(shape, 'row'), workload(shape, 'column')]);
+
+export const argmaxWorkloads = [...inBothOrders(onGpu), fromHost('memory'), fromHost('file'), ...inBothOrders(onCpu)];

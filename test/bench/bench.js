@@ -1,0 +1,31 @@
+// `npm run bench [-- FILTER...]`: runs the workloads whose names hold every filter, checks each answer, and
+// prints each figure beside its target, the ceiling and the peers. docs/benchmarks.md gives the method.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { listDevices } from '../../out/main/engine.js';
+import { argmaxWorkloads } from './argmax.js';
+
+const { cpu, gpus, noGpuReason } = await listDevices();
+console.log(`CPU: ${cpu.name}, ${cpu.threads} threads, ${cpu.vectors}`);
+console.log(noGpuReason ? `Skipping the GPU workloads. ${noGpuReason}` : `GPU: ${gpus[0].name}, ${gpus[0].driver}`);
+
+const filters = process.argv.slice(2);
+const chosen = argmaxWorkloads.filter(({ name }) => filters.every((filter) => name.includes(filter)) && !(noGpuReason && name.startsWith('GPU')));
+const folder = mkdtempSync(join(tmpdir(), 'warpbench-bench-'));
+const format = (ms) => (ms < 0.1 ? `${(ms * 1000).toFixed(1)} µs` : `${ms.toFixed(ms < 1 ? 3 : ms < 10 ? 2 : ms < 100 ? 1 : 0)} ms`);
+
+console.log('\n| Workload | Warpbench | Against the ceiling | Peers | Target | Outcome |\n| --- | --- | --- | --- | --- | --- |');
+try {
+  for (const { name, measure } of chosen) {
+    const { ms, ceiling = '', peers, target, met } = await measure(folder);
+    const times = Object.values(peers);
+    const keepsUp = times.every((peerMs) => ms <= peerMs * 1.02);
+    const outcome = met === undefined ? 'not judged' : met && keepsUp ? 'met' : 'MISSED';
+    if (outcome === 'MISSED') process.exitCode = 1;
+    const others = Object.entries(peers).map(([peer, peerMs]) => `${peer} ${format(peerMs)}`);
+    console.log(`| ${[name, format(ms), ceiling, others.join(', '), target, outcome].join(' | ')} |`);
+  }
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}
