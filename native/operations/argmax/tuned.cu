@@ -1,6 +1,5 @@
 // Chooses among the mappings of tuned_kernels.cuh from the shape and the order, and launches it.
 #include <bit>
-#include <cstdlib>
 
 #include "operations/argmax/launches.cuh"
 #include "operations/argmax/tuned_kernels.cuh"
@@ -8,15 +7,14 @@
 namespace warpbench::argmax {
 namespace {
 
-uint64_t knob(const char* name, uint64_t usual) { const char* v = getenv(name); return v && *v ? atoll(v) : usual; }
 // Chosen by sweeps on an H100.
-#define usualThreads uint64_t{256}
+constexpr uint64_t usualThreads = 256;
 // A team gets as many lanes as leave each this many packs.
-#define packsPerLane knob("K_PACKS", 2)
+constexpr uint64_t packsPerLane = 4;
 // Lines of more packs than this get a block.
-#define longLinePacks knob("K_LONG", 512)
+constexpr uint64_t longLinePacks = 1024;
 // The threads across a tile, when there are enough positions to give its other layers work.
-#define usualThreadsAcross knob("K_ACROSS", 64)
+constexpr uint64_t usualThreadsAcross = 64;
 // More would make combining them a cost, and could overflow a 32-bit stride.
 constexpr uint64_t mostSegments = 4096;
 
@@ -106,7 +104,8 @@ Bundle runTyped(const Bundle& request, const Kernel& kernel, GpuRun& gpu) {
       mostPerTile > 1 ? gpu.allocate<Candidate<T>>("partial results", partialTiles * plan.tileLines) : nullptr;
 
   return launchWindows<T>(request, gpu, cut, Overlap::withUpload, [&](const Window<T>& window) {
-    const Sharing<T> sharing{static_cast<uint32_t>(plan.segments(window.lines, window.length, sharingBlocks)), partial,
+    const Sharing<T> sharing{static_cast<uint32_t>(plan.segments(window.lines, window.length, sharingBlocks)),
+ static_cast<uint32_t>(divideUp(plan.threadsPerLine, plan.pack)), partial,
                              gpu.tickets()};
     if (plan.mapping == Mapping::teamPerLine) {
       gpu.launch(kernel, window.work(), window, static_cast<unsigned>(plan.threadsPerLine));

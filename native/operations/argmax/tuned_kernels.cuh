@@ -11,10 +11,7 @@
 
 namespace warpbench::argmax {
 
-#ifndef LOADS
-#define LOADS 4
-#endif
-inline constexpr unsigned loadsInFlight = LOADS;
+inline constexpr unsigned loadsInFlight = 4;
 
 template <class T>
 inline constexpr unsigned packAlong = 16 / sizeof(T);
@@ -26,6 +23,8 @@ inline constexpr unsigned packAcross = std::min(packAlong<T>, 4u);
 template <class T>
 struct Sharing {
   uint32_t segments;
+  // The layers of a tile that the block's threads cover in one step.
+  uint32_t mostLayers;
   Candidate<T>* partial;
   unsigned* tickets;
 };
@@ -33,11 +32,12 @@ struct Sharing {
 // Visits items first, first + stride, ... below `count`, with several loads under way before the first use.
 template <class Item, unsigned inFlight, class Address, class Use>
 __device__ void forEachLoaded(uint32_t first, uint32_t stride, uint32_t count, Address address, Use use) {
+#pragma unroll 1
   for (uint32_t base = first; base < count; base += inFlight * stride) {
     WordOf<Item> words[inFlight];
 #pragma unroll
     for (unsigned load = 0; load < inFlight; ++load) {
-      if (base + load * stride < count) words[load] = loadOnce(address(base + load * stride));
+      if (base + load * stride < count) words[load] = loadWord(address(base + load * stride));
     }
 #pragma unroll
     for (unsigned load = 0; load < inFlight; ++load) {
@@ -78,6 +78,7 @@ __device__ Candidate<T> scanLine(const Window<T>& window, uint64_t line, uint32_
 // The best among each run of `lanes` lanes, in all of them. The whole warp must call it.
 template <class T>
 __device__ Candidate<T> mergeLanes(Candidate<T> best, unsigned lanes) {
+#pragma unroll 1
   for (unsigned distance = lanes / 2; distance > 0; distance /= 2) {
     best.merge({static_cast<KeyOf<T>>(__shfl_xor_sync(allLanes, best.key, distance)),
                 __shfl_xor_sync(allLanes, best.position, distance)});
@@ -85,11 +86,12 @@ __device__ Candidate<T> mergeLanes(Candidate<T> best, unsigned lanes) {
   return best;
 }
 
-// The best of `source[first]`, `source[first + stride]`, ... below `count`, eight loads at a time.
+// The best of `source[first]`, `source[first + stride]`, ... below `count`, several loads at a time.
 template <class T>
 __device__ Candidate<T> mergeStrided(const Candidate<T>* source, uint32_t first, uint32_t stride, uint32_t count) {
   constexpr unsigned together = sizeof(T) == 8 ? 4 : 8;
   Candidate<T> best;
+#pragma unroll 1
   for (uint32_t base = first; base < count; base += together * stride) {
     Candidate<T> loaded[together];
 #pragma unroll
@@ -102,40 +104,37 @@ __device__ Candidate<T> mergeStrided(const Candidate<T>* source, uint32_t first,
   return best;
 }
 
-// Reduces `depth` layers of `width` candidates in shared memory to the first layer, with any number of threads.
+// Takes a block's `depth` layers of candidates for a tile of `width` lines, and sees them into the result.
+// One loop folds both those and the other blocks' partial results: a small matrix takes microseconds, and
+// fetching instructions for the first time is a large part of them.
 template <class T>
-__device__ void foldLayers(Candidate<T>* shared, uint32_t width, uint32_t depth) {
-  __syncthreads();
-  while (depth > 1) {
-    const uint32_t kept = (depth + 7) / 8;
-    for (uint32_t slot = threadRank(); slot < kept * width; slot += threadCount()) {
-      shared[slot] = mergeStrided(shared, slot, kept * width, depth * width);
-    }
-    depth = kept;
-    __syncthreads();
-  }
-}
-
-// Takes a block's layers of candidates for a tile of `width` lines, and sees them into the result.
-template <class T>
-__device__ void finishTile(const Window<T>& window, const Sharing<T>& sharing, uint64_t tile, uint32_t segment,
+__device__ void finishTile(const Window<T>& window, const Sharing<T>& sharing, uint32_t tile, uint32_t segment,
                            uint32_t width, uint32_t depth) {
   Candidate<T>* shared = sharedArray<Candidate<T>>();
-  foldLayers(shared, width, depth);
-  if (sharing.segments > 1) {
-    Candidate<T>* partial = sharing.partial + tile * sharing.segments * width;
-    for (uint32_t slot = threadRank(); slot < width; slot += threadCount()) {
-      partial[segment * width + slot] = shared[slot];
+  Candidate<T>* partial = sharing.partial + uint64_t{tile} * sharing.segments * width;
+  const Candidate<T>* source = shared;
+  __syncthreads();
+#pragma unroll 1
+  for (bool whole = sharing.segments == 1; depth > 1 || !whole;) {
+    const uint32_t kept = min((depth + 7) / 8, sharing.mostLayers);
+    Candidate<T>* target = kept == 1 && !whole ? partial + segment * width : shared;
+#pragma unroll 1
+    for (uint32_t slot = threadRank(); slot < kept * width; slot += threadCount()) {
+      target[slot] = mergeStrided(source, slot, kept * width, depth * width);
     }
+    __syncthreads();
+    source = shared;
+    depth = kept;
+    if (target == shared) continue;
     if (!arrivesLast(sharing.tickets[tile], sharing.segments)) return;
-    const uint32_t layers = max(1u, min((sharing.segments + 7) / 8, threadCount() / width));
-    for (uint32_t slot = threadRank(); slot < layers * width; slot += threadCount()) {
-      shared[slot] = mergeStrided(partial, slot, layers * width, sharing.segments * width);
-    }
-    foldLayers(shared, width, layers);
+    source = partial;
+    depth = sharing.segments;
+    whole = true;
   }
-  for (uint32_t slot = threadRank(); slot < width && tile * width + slot < window.lines; slot += threadCount()) {
-    window.store(tile * width + slot, shared[slot]);
+  const uint64_t firstLine = uint64_t{tile} * width;
+#pragma unroll 1
+  for (uint32_t slot = threadRank(); slot < width && firstLine + slot < window.lines; slot += threadCount()) {
+    window.store(firstLine + slot, shared[slot]);
   }
   __syncthreads();
 }
@@ -143,6 +142,7 @@ __device__ void finishTile(const Window<T>& window, const Sharing<T>& sharing, u
 // Calls `scan(tile, segment)` for this block's share of the tiles' segments.
 template <class Scan>
 __device__ void forEachSegment(uint32_t tiles, uint32_t segments, Scan scan) {
+#pragma unroll 1
   for (uint64_t item = blockRank(); item < tiles * segments; item += blockCount()) {
     scan(static_cast<uint32_t>(item) % tiles, static_cast<uint32_t>(item) / tiles);
   }

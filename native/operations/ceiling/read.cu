@@ -17,7 +17,7 @@ __global__ void read(const uint4* data, uint64_t count, unsigned* sink) {
     uint4 words[loadsInFlight] = {};
 #pragma unroll
     for (unsigned load = 0; load < loadsInFlight; ++load) {
-      if (first + load * threadCount() < count) words[load] = loadOnce(data + first + load * threadCount());
+      if (first + load * threadCount() < count) words[load] = loadWord(data + first + load * threadCount());
     }
     for (const uint4& word : words) mixed ^= word.x ^ word.y ^ word.z ^ word.w;
   }

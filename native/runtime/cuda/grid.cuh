@@ -5,9 +5,6 @@
 #include <cstdint>
 #include <cuda/atomic>
 #include <tuple>
-#ifndef LOAD
-#define LOAD __ldcs
-#endif
 
 namespace warpbench {
 
@@ -29,10 +26,9 @@ __device__ T* sharedArray() {
   return reinterpret_cast<T*>(dynamicShared);
 }
 
-// True in the last of `arrivals` blocks to get here, which then sees what the others wrote before they
-// did. The whole block must call it. The ticket is left at zero for the next launch.
+// True in the last of `arrivals` blocks to get here, which then sees what the others wrote. The whole block
+// calls it, after a __syncthreads that follows those writes. The ticket is left at zero for the next launch.
 __device__ inline bool arrivesLast(unsigned& ticket, unsigned arrivals) {
-  __syncthreads();
   bool last = false;
   if (threadRank() == 0) {
     cuda::atomic_ref<unsigned, cuda::thread_scope_device> counter(ticket);
@@ -52,10 +48,10 @@ struct alignas(sizeof(T) * count) Pack {
 template <class T>
 using WordOf = std::tuple_element_t<std::countr_zero(sizeof(T)), std::tuple<uint8_t, uint16_t, uint32_t, uint2, uint4>>;
 
-// A load of data that is read once, and so is first to leave the caches.
+// Through the read-only cache. On an H100 the streaming load, __ldcs, was 4% slower.
 template <class T>
-__device__ WordOf<T> loadOnce(const T* address) {
-  return LOAD(reinterpret_cast<const WordOf<T>*>(address));
+__device__ WordOf<T> loadWord(const T* address) {
+  return __ldg(reinterpret_cast<const WordOf<T>*>(address));
 }
 
 }  // namespace warpbench
