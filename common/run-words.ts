@@ -5,13 +5,15 @@ import { countOf, formatCount, formatDuration, formatExtent } from './units';
 export function describeGeometry({ geometry }: Pick<RunRecord, 'geometry'>): string {
   const { blocks, threads, workers = 1 } = geometry;
   if (!blocks || !threads) return countOf(workers, 'worker');
-  const count = (sides: number[], noun: string): string => `${formatExtent(sides)} ${noun}${formatExtent(sides) === '1' ? '' : 's'}`;
+  const count = (sides: number[], noun: string): string =>
+    `${formatExtent(sides)} ${noun}${formatExtent(sides) === '1' ? '' : 's'}`;
   return `${count(blocks, 'block')} of ${count(threads, 'thread')}`;
 }
 
 export function describeRepeats({ repeats, backend }: RunRecord): string | undefined {
   if (!repeats) return undefined;
-  const spread = ({ median, min, max }: typeof repeats.wallMs): string => `${formatDuration(median)} (${formatDuration(min)} to ${formatDuration(max)})`;
+  const spread = ({ median, min, max }: typeof repeats.wallMs): string =>
+    `${formatDuration(median)} (${formatDuration(min)} to ${formatDuration(max)})`;
   return `Median of ${countOf(repeats.count, 'repeat')}: wall ${spread(repeats.wallMs)}, ${backend === 'cpu' ? 'compute' : 'kernel'} ${spread(repeats.kernelMs)}`;
 }
 

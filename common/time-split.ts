@@ -29,7 +29,14 @@ export function useOf(span: Span): (typeof uses)[number] {
 
 export function labelOf(use: TimeUse, backend: RunRecord['backend']): string {
   const kernel = backend === 'cpu' ? 'compute' : 'kernel';
-  return { host: 'host', copyIn: 'copy in', kernel, device: 'device fill', copyOut: 'copy out', gaps: 'gaps' }[use];
+  return {
+    host: 'host',
+    copyIn: 'copy in',
+    kernel,
+    device: 'device fill',
+    copyOut: 'copy out',
+    gaps: 'gaps',
+  }[use];
 }
 
 function coveredMs(spans: Span[]): number {

@@ -1,6 +1,15 @@
 // Finds an Electron to run, fetching one the first time.
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -90,7 +99,8 @@ export function electronExecutable() {
     fetchFromCondaForge();
   }
   const executable = installedElectron();
-  if (!executable || !existsSync(executable)) fail(`there is no Electron at ${executable ?? fallbackFolder}.`);
+  if (!executable || !existsSync(executable))
+    fail(`there is no Electron at ${executable ?? fallbackFolder}.`);
   requireLibraries(executable);
   return executable;
 }

@@ -27,11 +27,17 @@ export async function openWindow(files) {
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   // Editors built on Electron set this for their terminals.
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
-  const app = spawn(electronExecutable(), [root, ...flags, ...files.map((file) => resolve(file))], { stdio: 'inherit', env });
-  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM'])) process.on(signal, () => app.kill(signal));
+  const app = spawn(electronExecutable(), [root, ...flags, ...files.map((file) => resolve(file))], {
+    stdio: 'inherit',
+    env,
+  });
+  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM']))
+    process.on(signal, () => app.kill(signal));
   await once(app, 'exit');
   if (app.signalCode === 'SIGTRAP' && process.platform === 'linux') {
-    console.error("warpbench: Electron stopped. If it names its sandbox above, see 'Sandbox' in docs/development.md.");
+    console.error(
+      "warpbench: Electron stopped. If it names its sandbox above, see 'Sandbox' in docs/development.md.",
+    );
   }
   process.exitCode = app.exitCode ?? 1;
 }

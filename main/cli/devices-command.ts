@@ -12,16 +12,33 @@ async function showDevices({ json }: { json?: boolean }): Promise<void> {
   }
   const { cpu, gpus, noGpuReason } = devices;
   const rows = [
-    { backend: 'cpu', device: '', name: cpu.name, memory: formatBytes(cpu.memoryBytes), details: `${countOf(cpu.threads, 'thread')}; ${cpu.vectors}` },
+    {
+      backend: 'cpu',
+      device: '',
+      name: cpu.name,
+      memory: formatBytes(cpu.memoryBytes),
+      details: `${countOf(cpu.threads, 'thread')}; ${cpu.vectors}`,
+    },
     ...gpus.map(({ index, name, limits, computeCapability, driver, problem }) => ({
       backend: 'cuda',
       device: String(index),
       name,
       memory: formatBytes(limits.memoryBytes),
-      details: problem ?? `${countOf(limits.multiprocessors, 'multiprocessor')}; compute capability ${computeCapability}; ${driver}`,
+      details:
+        problem ??
+        `${countOf(limits.multiprocessors, 'multiprocessor')}; compute capability ${computeCapability}; ${driver}`,
     })),
   ];
-  await printTable(tableOf('devices', rows, { backend: 'text', device: 'text', name: 'text', memory: 'text', details: 'text' }), {});
+  await printTable(
+    tableOf('devices', rows, {
+      backend: 'text',
+      device: 'text',
+      name: 'text',
+      memory: 'text',
+      details: 'text',
+    }),
+    {},
+  );
   if (noGpuReason !== undefined) say(`No GPU can be used. ${noGpuReason}`);
 }
 

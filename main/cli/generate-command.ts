@@ -10,7 +10,11 @@ import { checkOutputs } from './output-paths';
 import { printTable, say, terminalControl } from './terminal';
 
 const outputOptions = {
-  out: text({ label: 'Out', help: 'The file to write: .npy, .csv, .tsv, or raw as .bin or .raw. Required.', placeholder: 'FILE' }),
+  out: text({
+    label: 'Out',
+    help: 'The file to write: .npy, .csv, .tsv, or raw as .bin or .raw. Required.',
+    placeholder: 'FILE',
+  }),
   seed: withDefault(0, integer({ label: 'Seed', help: 'The same seed gives the same data.' }, 0)),
 };
 

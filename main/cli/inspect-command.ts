@@ -16,7 +16,8 @@ async function inspect(path: string, given: FormValues): Promise<void> {
   const dataset = await openDataset(path, given, control);
   const { matrix, format, shape, notices, fingerprint } = dataset;
   const count = columnCount(dataset);
-  const namesUpTo = (most: number): string[] => Array.from({ length: Math.min(count, most) }, (_, position) => columnName(dataset, position));
+  const namesUpTo = (most: number): string[] =>
+    Array.from({ length: Math.min(count, most) }, (_, position) => columnName(dataset, position));
   const facts = {
     rows: matrix.rows,
     columns: namesUpTo(given.json ? namesInJson : namesInTable),
@@ -44,7 +45,14 @@ async function inspect(path: string, given: FormValues): Promise<void> {
     notices: notices.join(' '),
   };
   const rows = Object.entries(worded).map(([property, value]) => ({ property, value: String(value) }));
-  await printTable(tableOf('inspect', rows.filter(({ value }) => value !== ''), { property: 'text', value: 'text' }), control);
+  await printTable(
+    tableOf(
+      'inspect',
+      rows.filter(({ value }) => value !== ''),
+      { property: 'text', value: 'text' },
+    ),
+    control,
+  );
 }
 
 export function addInspectCommand(program: Command): void {

@@ -29,7 +29,9 @@ export async function main(args: string[], openWindow: (files: string[]) => Prom
   });
 
   const program = new Command('warpbench')
-    .description('Run an operation on a GPU or the CPU, and see where the time went.\nWith no command, open the window.')
+    .description(
+      'Run an operation on a GPU or the CPU, and see where the time went.\nWith no command, open the window.',
+    )
     .usage('[FILE...]\n       warpbench COMMAND [options]')
     .version(version)
     .exitOverride()
@@ -37,11 +39,16 @@ export async function main(args: string[], openWindow: (files: string[]) => Prom
     .showHelpAfterError('Add --help for the options.')
     .addHelpText('after', examples);
   for (const add of [addRunCommand, addInspectCommand, addGenerateCommand, addDevicesCommand]) add(program);
-  program.argument('[FILE...]', 'Data files or run records to open in the window.').action((files: string[]) => {
-    const missing = files.find((file) => !existsSync(file));
-    if (missing !== undefined) throw inputError(`There is no file or command called ${quote(missing)}. Add --help for the commands.`);
-    return openWindow(files);
-  });
+  program
+    .argument('[FILE...]', 'Data files or run records to open in the window.')
+    .action((files: string[]) => {
+      const missing = files.find((file) => !existsSync(file));
+      if (missing !== undefined)
+        throw inputError(
+          `There is no file or command called ${quote(missing)}. Add --help for the commands.`,
+        );
+      return openWindow(files);
+    });
 
   try {
     await program.parseAsync(args, { from: 'user' });

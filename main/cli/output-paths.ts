@@ -8,7 +8,10 @@ async function identityOf(path: string): Promise<string> {
 }
 
 /** Refuses, before any work, outputs that could not be written or that would destroy another file of the call. */
-export async function checkOutputs(outputs: Record<string, string | undefined>, input?: string): Promise<void> {
+export async function checkOutputs(
+  outputs: Record<string, string | undefined>,
+  input?: string,
+): Promise<void> {
   const taken = new Map(input === undefined ? [] : [[await identityOf(input), 'the input']]);
   for (const [field, path] of Object.entries(outputs)) {
     if (path === undefined) continue;
@@ -16,6 +19,8 @@ export async function checkOutputs(outputs: Record<string, string | undefined>, 
     const owner = taken.get(identity);
     if (owner) throw inputError(`${path} is also ${owner}. Choose another name.`, field);
     taken.set(identity, `the file of --${field}`);
-    await access(dirname(path), constants.F_OK).catch((error: unknown) => rethrowFileError(error, 'write', path));
+    await access(dirname(path), constants.F_OK).catch((error: unknown) =>
+      rethrowFileError(error, 'write', path),
+    );
   }
 }

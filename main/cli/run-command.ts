@@ -15,9 +15,21 @@ import { checkOutputs } from './output-paths';
 import { printTable, say, terminalControl } from './terminal';
 
 const fileOptions = {
-  out: text({ label: 'Out', help: 'Write the table to a .csv, .json or .npy file instead.', placeholder: 'FILE' }),
-  record: text({ label: 'Record', help: 'Write the run record (JSON), which the window opens.', placeholder: 'FILE' }),
-  trace: text({ label: 'Trace', help: 'Write the timeline as a Chrome trace (JSON), which Perfetto opens.', placeholder: 'FILE' }),
+  out: text({
+    label: 'Out',
+    help: 'Write the table to a .csv, .json or .npy file instead.',
+    placeholder: 'FILE',
+  }),
+  record: text({
+    label: 'Record',
+    help: 'Write the run record (JSON), which the window opens.',
+    placeholder: 'FILE',
+  }),
+  trace: text({
+    label: 'Trace',
+    help: 'Write the timeline as a Chrome trace (JSON), which Perfetto opens.',
+    placeholder: 'FILE',
+  }),
   spans: text({ label: 'Spans', help: "Write the timeline's spans as CSV.", placeholder: 'FILE' }),
 };
 
@@ -27,7 +39,9 @@ function tableOption({ tables }: Operation): { table: Field<string | undefined> 
 
 function report(record: RunRecord): void {
   for (const notice of record.notices) say(notice);
-  say(`${record.operation}, ${record.variant}, on ${record.backend === 'cpu' ? 'the CPU: ' : ''}${record.device.name}, ${describeGeometry(record)}`);
+  say(
+    `${record.operation}, ${record.variant}, on ${record.backend === 'cpu' ? 'the CPU: ' : ''}${record.device.name}, ${describeGeometry(record)}`,
+  );
   say(describeSplit(record));
   for (const line of [describeRepeats(record), describeVerification(record)]) if (line) say(line);
 }
@@ -51,11 +65,13 @@ async function run(operation: Operation, path: string, given: FormValues): Promi
   if (files.record !== undefined) await writeRecord(files.record, record);
   if (files.trace !== undefined) await writeTrace(files.trace, record);
   if (files.spans !== undefined) await writeSpans(files.spans, record);
-  for (const table of result.tables.filter(({ name }) => name === wanted)) await (writeTable ?? printTable)(table, control);
+  for (const table of result.tables.filter(({ name }) => name === wanted))
+    await (writeTable ?? printTable)(table, control);
 }
 
 function variantsHelp(operation: Operation): string {
-  const list = (variants: Variant[]): string => variants.map(({ name, help }) => `  ${name.padEnd(16)}${help}`).join('\n');
+  const list = (variants: Variant[]): string =>
+    variants.map(({ name, help }) => `  ${name.padEnd(16)}${help}`).join('\n');
   return `\nGPU variants:\n${list(operation.variants)}\n\nCPU variants:\n${list(cpuVariants)}`;
 }
 
@@ -65,9 +81,15 @@ export function addRunCommand(program: Command): void {
     .usage('OPERATION FILE [options]')
     .description('Run an operation once and print the result.')
     .commandsGroup('Operations:')
-    .addHelpText('after', '\n"warpbench run OPERATION --help" lists the options: back end, variant, launch geometry, output files\nand how to read the input.');
+    .addHelpText(
+      'after',
+      '\n"warpbench run OPERATION --help" lists the options: back end, variant, launch geometry, output files\nand how to read the input.',
+    );
   for (const operation of operations) {
-    const command = parent.command(operation.name).description(operation.help).argument('<FILE>', 'A CSV, TSV, .npy or raw binary file.');
+    const command = parent
+      .command(operation.name)
+      .description(operation.help)
+      .argument('<FILE>', 'A CSV, TSV, .npy or raw binary file.');
     addFields(command, operation.title, operation.parameters);
     addFields(command, 'Output', { ...tableOption(operation), ...fileOptions });
     addFields(command, 'Run', runOptions);

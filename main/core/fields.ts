@@ -26,21 +26,33 @@ export type NamedField = FieldDescription & { name: string };
 type Words = Pick<FieldDescription, 'label' | 'help' | 'placeholder' | 'fallback'>;
 
 /** A typed value. `read` gives undefined for text that is not what `expected` describes. */
-export function typed<T>(words: Words, expected: string, read: (text: string) => T | undefined): Field<T | undefined> {
+export function typed<T>(
+  words: Words,
+  expected: string,
+  read: (text: string) => T | undefined,
+): Field<T | undefined> {
   return {
     ...words,
     control: 'text',
     parse(given, name) {
       if (given === undefined || given === '') return undefined;
       const value = read(String(given));
-      if (value === undefined) throw inputError(`${words.label} must be ${expected}, not ${quote(String(given))}.`, name);
+      if (value === undefined)
+        throw inputError(`${words.label} must be ${expected}, not ${quote(String(given))}.`, name);
       return value;
     },
   };
 }
 
-export function withDefault<T extends string | number>(fallback: NoInfer<T>, field: Field<T | undefined>): Field<T> {
-  return { ...field, fallback: String(fallback), parse: (given, name) => field.parse(given, name) ?? fallback };
+export function withDefault<T extends string | number>(
+  fallback: NoInfer<T>,
+  field: Field<T | undefined>,
+): Field<T> {
+  return {
+    ...field,
+    fallback: String(fallback),
+    parse: (given, name) => field.parse(given, name) ?? fallback,
+  };
 }
 
 export function flag(words: Words): Field<boolean> {
@@ -57,8 +69,15 @@ export function choice<const T extends string>(words: Words, choices: readonly T
   return { ...field, control: 'choice', choices };
 }
 
-export function integer(words: Words, least: number, most = Number.MAX_SAFE_INTEGER): Field<number | undefined> {
-  const range = most === Number.MAX_SAFE_INTEGER ? `of ${String(least)} or more` : `from ${String(least)} to ${String(most)}`;
+export function integer(
+  words: Words,
+  least: number,
+  most = Number.MAX_SAFE_INTEGER,
+): Field<number | undefined> {
+  const range =
+    most === Number.MAX_SAFE_INTEGER
+      ? `of ${String(least)} or more`
+      : `from ${String(least)} to ${String(most)}`;
   return typed({ placeholder: 'N', ...words }, `a whole number ${range}`, (given) => {
     const value = toNumber(given);
     return Number.isInteger(value) && value >= least && value <= most ? value : undefined;
@@ -85,12 +104,20 @@ export function parseValues<S extends Schema>(schema: S, given: FormValues): Val
 
 /** The values that are set, of those the schema has. */
 export function pickValues(schema: Schema, given: FormValues): Record<string, string | boolean> {
-  return Object.fromEntries(Object.keys(schema).flatMap((name) => (given[name] ? [[name, given[name]]] : [])));
+  return Object.fromEntries(
+    Object.keys(schema).flatMap((name) => (given[name] ? [[name, given[name]]] : [])),
+  );
 }
 
 export function describeFields(schema: Schema): NamedField[] {
   return Object.entries(schema).map(([name, { label, help, control, placeholder, choices, fallback }]) => ({
-    name, label, help, control, placeholder, choices, fallback,
+    name,
+    label,
+    help,
+    control,
+    placeholder,
+    choices,
+    fallback,
   }));
 }
 

@@ -114,7 +114,13 @@ export interface MatrixBuilder {
   finish(): Matrix;
 }
 
-type Run = (operation: string, variant: string, request: Bundle, settings: NativeSettings, job: Job) => Promise<RunReport>;
+type Run = (
+  operation: string,
+  variant: string,
+  request: Bundle,
+  settings: NativeSettings,
+  job: Job,
+) => Promise<RunReport>;
 
 export interface NativeModule {
   Job: new () => Job;

@@ -14,7 +14,11 @@ export interface Control {
 const progressIntervalMs = 100;
 
 /** Ties a piece of native work to a control. */
-export async function withJob<T>(control: Control, stage: string, start: (job: Job) => Promise<T>): Promise<T> {
+export async function withJob<T>(
+  control: Control,
+  stage: string,
+  start: (job: Job) => Promise<T>,
+): Promise<T> {
   control.signal?.throwIfAborted();
   const job = new native.Job();
   const cancel = (): void => {
@@ -31,7 +35,13 @@ export async function withJob<T>(control: Control, stage: string, start: (job: J
   }
 }
 
-export function runTask(operation: string, task: string, request: Bundle, control: Control = {}, stage = ''): Promise<Bundle> {
+export function runTask(
+  operation: string,
+  task: string,
+  request: Bundle,
+  control: Control = {},
+  stage = '',
+): Promise<Bundle> {
   return withJob(control, stage, (job) => native.task(operation, task, request, job));
 }
 
@@ -42,11 +52,19 @@ export function matrixIn(bundle: Bundle, name: string): Matrix {
 }
 
 export async function releaseAll(bundle: Bundle): Promise<void> {
-  await Promise.all(Object.values(bundle).flatMap((entry) => (typeof entry === 'object' ? [entry.release()] : [])));
+  await Promise.all(
+    Object.values(bundle).flatMap((entry) => (typeof entry === 'object' ? [entry.release()] : [])),
+  );
 }
 
 /** Some rows, in row order. By default all rows, which suits only a small matrix. */
-export function readRows(matrix: Matrix, first = 0, count = matrix.rows, firstColumn = 0, columns = matrix.columns): NumberArray {
+export function readRows(
+  matrix: Matrix,
+  first = 0,
+  count = matrix.rows,
+  firstColumn = 0,
+  columns = matrix.columns,
+): NumberArray {
   return new arrayTypes[matrix.dtype](matrix.readBlock(first, count, firstColumn, columns));
 }
 

@@ -20,7 +20,11 @@ export interface Table {
 }
 
 export function counterColumn(name: string): Column {
-  return { name, dtype: 'int64', read: (first, count) => Float64Array.from({ length: count }, (_, row) => first + row) };
+  return {
+    name,
+    dtype: 'int64',
+    read: (first, count) => Float64Array.from({ length: count }, (_, row) => first + row),
+  };
 }
 
 /** One column of a matrix. `dtype` may be wider than the type that it is stored in. */
@@ -36,11 +40,20 @@ export function labelledColumn(name: string, codes: Column, labels: readonly str
 }
 
 /** A table of a few objects, one column for each property. */
-export function tableOf<Name extends string>(name: string, items: Record<NoInfer<Name>, Cell>[], types: Record<Name, Column['dtype']>): Table {
+export function tableOf<Name extends string>(
+  name: string,
+  items: Record<NoInfer<Name>, Cell>[],
+  types: Record<Name, Column['dtype']>,
+): Table {
   const columns = (Object.keys(types) as Name[]).map((key): Column => {
     const cells = items.map((item) => item[key]);
     const read = (first: number, count: number): Cell[] => cells.slice(first, first + count);
-    return { name: key, dtype: types[key], read, ...(types[key] === 'text' && { labels: cells.map(String) }) };
+    return {
+      name: key,
+      dtype: types[key],
+      read,
+      ...(types[key] === 'text' && { labels: cells.map(String) }),
+    };
   });
   return { name, rows: items.length, columns };
 }
@@ -61,7 +74,12 @@ export function displayText(cell: Cell, column: Column): string {
   return exactText(cell);
 }
 
-export function readCells<T>(table: Table, first: number, count: number, convert: (cell: Cell, column: Column) => T): T[][] {
+export function readCells<T>(
+  table: Table,
+  first: number,
+  count: number,
+  convert: (cell: Cell, column: Column) => T,
+): T[][] {
   const rows = Array.from({ length: Math.max(0, Math.min(count, table.rows - first)) }, (): T[] => []);
   if (rows.length === 0) return rows;
   for (const column of table.columns) {
@@ -72,7 +90,11 @@ export function readCells<T>(table: Table, first: number, count: number, convert
 }
 
 /** The whole table, in pages small enough that converting one does not hold up the window. */
-export function* pagesOf<T>(table: Table, convert: (cell: Cell, column: Column) => T, onProgress?: (fraction: number) => void): Generator<T[][]> {
+export function* pagesOf<T>(
+  table: Table,
+  convert: (cell: Cell, column: Column) => T,
+  onProgress?: (fraction: number) => void,
+): Generator<T[][]> {
   const pageRows = Math.ceil(32_768 / table.columns.length);
   for (let first = 0; first < table.rows; first += pageRows) {
     onProgress?.(first / table.rows);

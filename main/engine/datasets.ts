@@ -18,34 +18,62 @@ function fingerprintOf({ matrix, labelColumns }: Contents): string {
     hash.update([part.rows, part.columns, part.dtype, part.order].join());
     const length = Math.min(pieceBytes, Math.ceil(part.bytes / pieces));
     for (let piece = 0; piece < pieces; piece++) {
-      hash.update(new Uint8Array(part.readBytes(Math.round(((part.bytes - length) * piece) / (pieces - 1)), length)));
+      hash.update(
+        new Uint8Array(part.readBytes(Math.round(((part.bytes - length) * piece) / (pieces - 1)), length)),
+      );
     }
   };
   [matrix, ...labelColumns.map(({ codes }) => codes)].forEach(add);
   return `sampled-sha256:${hash.digest('hex')}`;
 }
 
-export async function openDataset(path: string, options: FormValues = {}, control: Control = {}): Promise<Dataset> {
+export async function openDataset(
+  path: string,
+  options: FormValues = {},
+  control: Control = {},
+): Promise<Dataset> {
   const source = await openSource(path);
   const contents = await readContents(source, options, control);
-  return { ...contents, name: source.name, path: resolve(path), readOptions: pickValues(readOptions, options), fingerprint: fingerprintOf(contents), closed: false };
+  return {
+    ...contents,
+    name: source.name,
+    path: resolve(path),
+    readOptions: pickValues(readOptions, options),
+    fingerprint: fingerprintOf(contents),
+    closed: false,
+  };
 }
 
 /** Generated data, held in memory with no file. By default the operation's example. */
-export async function generateDataset(operation: Operation, sizes?: FormValues, control: Control = {}): Promise<Dataset> {
+export async function generateDataset(
+  operation: Operation,
+  sizes?: FormValues,
+  control: Control = {},
+): Promise<Dataset> {
   const chosen = parseValues(operation.generator.sizes, sizes ?? operation.example.sizes);
   const { matrix, shape, names } = await operation.generator.generate(chosen, 0, control);
   const contents: Contents = { format: 'npy', matrix, shape, names, labelColumns: [], notices: [] };
-  return { ...contents, name: `${operation.name} example`, example: sizes ? undefined : operation.name, readOptions: {}, fingerprint: fingerprintOf(contents), closed: false };
+  return {
+    ...contents,
+    name: `${operation.name} example`,
+    example: sizes ? undefined : operation.name,
+    readOptions: {},
+    fingerprint: fingerprintOf(contents),
+    closed: false,
+  };
 }
 
 export async function closeDataset(dataset: Dataset): Promise<void> {
   dataset.closed = true;
-  await Promise.all([dataset.matrix, ...dataset.labelColumns.map(({ codes }) => codes)].map((matrix) => matrix.release()));
+  await Promise.all(
+    [dataset.matrix, ...dataset.labelColumns.map(({ codes }) => codes)].map((matrix) => matrix.release()),
+  );
 }
 
 export async function countMissing(dataset: Dataset, control: Control): Promise<number> {
-  return Number((await runTask('summary', 'countMissing', { matrix: dataset.matrix }, control, 'Counting')).missing);
+  return Number(
+    (await runTask('summary', 'countMissing', { matrix: dataset.matrix }, control, 'Counting')).missing,
+  );
 }
 
 /** Some of the file's columns, text ones included. */
@@ -57,7 +85,9 @@ export function datasetTable(dataset: Contents, firstColumn = 0, columns = Infin
     columns: Array.from({ length }, (_, offset) => {
       const name = columnName(dataset, firstColumn + offset);
       const column = columnAt(dataset, firstColumn + offset);
-      return typeof column === 'number' ? matrixColumn(name, dataset.matrix, column) : labelledColumn(name, matrixColumn(name, column.codes), column.labels);
+      return typeof column === 'number'
+        ? matrixColumn(name, dataset.matrix, column)
+        : labelledColumn(name, matrixColumn(name, column.codes), column.labels);
     }),
   };
 }

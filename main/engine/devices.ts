@@ -18,21 +18,35 @@ export interface Devices {
 }
 
 export function describeCpu(): Cpu {
-  return { name: cpus()[0]?.model.trim() ?? 'CPU', threads: native.cpuThreads, vectors: native.cpuVectors, memoryBytes: totalmem() };
+  return {
+    name: cpus()[0]?.model.trim() ?? 'CPU',
+    threads: native.cpuThreads,
+    vectors: native.cpuVectors,
+    memoryBytes: totalmem(),
+  };
 }
 
 export async function listDevices(): Promise<Devices> {
   const { gpus, problem } = await native.surveyGpus();
   if (gpus.some((gpu) => !gpu.problem)) return { cpu: describeCpu(), gpus };
-  return { cpu: describeCpu(), gpus, noGpuReason: problem ?? gpus.map((gpu) => `${gpu.name}: ${gpu.problem ?? ''}`).join(' ') };
+  return {
+    cpu: describeCpu(),
+    gpus,
+    noGpuReason: problem ?? gpus.map((gpu) => `${gpu.name}: ${gpu.problem ?? ''}`).join(' '),
+  };
 }
 
 /** The GPU of that number, or else the first that can be used, started and ready. */
 export async function startGpu(index: number | undefined): Promise<Gpu> {
   const { gpus, noGpuReason } = await listDevices();
-  if (noGpuReason !== undefined) throw new WarpbenchError('no-gpu', `No GPU can be used. ${noGpuReason}`, 'backend');
+  if (noGpuReason !== undefined)
+    throw new WarpbenchError('no-gpu', `No GPU can be used. ${noGpuReason}`, 'backend');
   const gpu = gpus.find((each) => (index === undefined ? !each.problem : each.index === index));
-  if (!gpu) throw inputError(`There is no GPU ${String(index)}. This machine has ${gpus.map((each) => `${String(each.index)} (${each.name})`).join(', ')}.`, 'device');
+  if (!gpu)
+    throw inputError(
+      `There is no GPU ${String(index)}. This machine has ${gpus.map((each) => `${String(each.index)} (${each.name})`).join(', ')}.`,
+      'device',
+    );
   if (gpu.problem) throw inputError(`${gpu.name} cannot be used. ${gpu.problem}`, 'device');
   try {
     await native.tidyPool(gpu.index);

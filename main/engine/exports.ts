@@ -20,8 +20,17 @@ export type Writer<T> = (content: T, control?: Control) => Promise<void>;
 /** Refuses an unknown extension now, before the work whose result is to be written. */
 function writerFor<T>(path: string, encoders: Encoders<T>): Writer<T> {
   const encode = encoders[extname(path).toLowerCase()];
-  if (!encode) throw inputError(`Cannot tell a format from the name ${path}. End it with one of ${Object.keys(encoders).join(', ')}.`, 'out');
-  return (content, control = {}) => writeFile(path, encode(content, (fraction) => control.onProgress?.('Writing', fraction)), control.signal);
+  if (!encode)
+    throw inputError(
+      `Cannot tell a format from the name ${path}. End it with one of ${Object.keys(encoders).join(', ')}.`,
+      'out',
+    );
+  return (content, control = {}) =>
+    writeFile(
+      path,
+      encode(content, (fraction) => control.onProgress?.('Writing', fraction)),
+      control.signal,
+    );
 }
 
 export function tableWriter(path: string): Writer<Table> {
@@ -29,14 +38,32 @@ export function tableWriter(path: string): Writer<Table> {
 }
 
 export function dataWriter(path: string): Writer<Generated> {
-  const asText = (delimiter: string): Encoders<Generated>[string] => (data, onProgress) =>
-    tableAsCsv(datasetTable({ ...data, format: 'text', labelColumns: [], notices: [] }), onProgress, { delimiter, header: data.names !== undefined });
+  const asText =
+    (delimiter: string): Encoders<Generated>[string] =>
+    (data, onProgress) =>
+      tableAsCsv(datasetTable({ ...data, format: 'text', labelColumns: [], notices: [] }), onProgress, {
+        delimiter,
+        header: data.names !== undefined,
+      });
   const asRaw: Encoders<Generated>[string] = ({ matrix }, onProgress) => storedBytes(matrix, onProgress);
-  return writerFor<Generated>(path, { '.npy': arrayAsNpy, '.csv': asText(','), '.tsv': asText('\t'), '.bin': asRaw, '.raw': asRaw });
+  return writerFor<Generated>(path, {
+    '.npy': arrayAsNpy,
+    '.csv': asText(','),
+    '.tsv': asText('\t'),
+    '.bin': asRaw,
+    '.raw': asRaw,
+  });
 }
 
 export function writeSpans(path: string, { spans }: RunRecord): Promise<void> {
-  const types = { name: 'text', kind: 'text', stream: 'int64', startMs: 'float64', endMs: 'float64', bytes: 'int64' } as const;
+  const types = {
+    name: 'text',
+    kind: 'text',
+    stream: 'int64',
+    startMs: 'float64',
+    endMs: 'float64',
+    bytes: 'int64',
+  } as const;
   return writeFile(path, tableAsCsv(tableOf('spans', spans, types)));
 }
 

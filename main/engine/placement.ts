@@ -15,13 +15,18 @@ export interface Placement {
 
 const namesOf = (variants: Variant[]): string[] => variants.map(({ name }) => name);
 
-async function chooseGpu(operation: Operation, options: RunOptions, notices: string[]): Promise<Gpu | undefined> {
+async function chooseGpu(
+  operation: Operation,
+  options: RunOptions,
+  notices: string[],
+): Promise<Gpu | undefined> {
   const { backend, variant } = options;
   const onGpu = namesOf(operation.variants).includes(variant);
   const onCpu = namesOf(cpuVariants).includes(variant);
   const gpuHas = `The GPU has ${namesOf(operation.variants).join(', ')}.`;
   const cpuHas = `The CPU has ${namesOf(cpuVariants).join(' and ')}.`;
-  if (!onGpu && !onCpu) throw inputError(`${operation.name} has no variant ${quote(variant)}. ${gpuHas} ${cpuHas}`, 'variant');
+  if (!onGpu && !onCpu)
+    throw inputError(`${operation.name} has no variant ${quote(variant)}. ${gpuHas} ${cpuHas}`, 'variant');
   if (backend === 'cuda' && !onGpu) throw inputError(`${variant} runs only on the CPU. ${gpuHas}`, 'variant');
   if (backend === 'cpu' && !onCpu) throw inputError(`${variant} is a GPU variant. ${cpuHas}`, 'variant');
   if (backend === 'cpu' || !onGpu) return undefined;
@@ -41,9 +46,12 @@ export async function place(operation: Operation, options: RunOptions): Promise<
   const gpu = await chooseGpu(operation, options, notices);
   const { blocks, threads, workers, memoryLimit, resident } = options;
   const coldCache = options.cache === 'cold';
-  const unused = gpu ? { workers } : { blocks, threads, resident, 'the cold cache': coldCache, 'the memory limit': memoryLimit };
+  const unused = gpu
+    ? { workers }
+    : { blocks, threads, resident, 'the cold cache': coldCache, 'the memory limit': memoryLimit };
   const ignored = Object.entries(unused).flatMap(([name, value]) => (value ? [name] : []));
-  if (ignored.length > 0) notices.push(`The ${gpu ? 'GPU' : 'CPU'} ignores ${new Intl.ListFormat('en-GB').format(ignored)}.`);
+  if (ignored.length > 0)
+    notices.push(`The ${gpu ? 'GPU' : 'CPU'} ignores ${new Intl.ListFormat('en-GB').format(ignored)}.`);
   const settings = {
     device: gpu?.index ?? 0,
     workers: options.variant === 'reference' ? 1 : (workers ?? native.cpuThreads),

@@ -12,7 +12,8 @@ export function isRecordPath(path: string): boolean {
 
 export async function readRecord(path: string): Promise<RunRecord> {
   const { name, bytes } = await openSource(path);
-  if (bytes > largestRecord) throw inputError(`${name} is not a run record: it is larger than ${formatBytes(largestRecord)}.`);
+  if (bytes > largestRecord)
+    throw inputError(`${name} is not a run record: it is larger than ${formatBytes(largestRecord)}.`);
   return parseRecord(new TextDecoder().decode(await readFile(path)), name);
 }
 
@@ -21,7 +22,9 @@ export function recordText(record: RunRecord): string {
   const fields = Object.entries<unknown>(record).flatMap(([name, value]) => {
     if (value === undefined) return [];
     const isList = Array.isArray(value) && value.length > 0;
-    const text = isList ? `[\n${value.map((item) => `    ${JSON.stringify(item)}`).join(',\n')}\n  ]` : JSON.stringify(value);
+    const text = isList
+      ? `[\n${value.map((item) => `    ${JSON.stringify(item)}`).join(',\n')}\n  ]`
+      : JSON.stringify(value);
     return [`  "${name}": ${text}`];
   });
   return `{\n${fields.join(',\n')}\n}\n`;

@@ -32,7 +32,9 @@ const kernel = z.object({
   localBytes: count.optional(),
   blocksPerMultiprocessor: count.optional(),
   occupancy: z.number().optional(),
-  declared: z.object({ strideBytes: count, accessBytes: count, passes: z.number(), deviceHeap: z.boolean() }).optional(),
+  declared: z
+    .object({ strideBytes: count, accessBytes: count, passes: z.number(), deviceHeap: z.boolean() })
+    .optional(),
 });
 
 const keptTable = z.object({
@@ -71,7 +73,13 @@ const recordSchema = z.object({
   kernels: z.array(kernel),
   verified: z.enum(['full', 'sampled', 'failed', 'no']),
   totals: z.object({ wallMs: ms, kernelMs: ms, h2dMs: ms, d2hMs: ms }),
-  pool: z.object({ reservedBytes: count, inUseBytes: count, peakBytes: count, limitBytes: count, grownBytes: count }),
+  pool: z.object({
+    reservedBytes: count,
+    inUseBytes: count,
+    peakBytes: count,
+    limitBytes: count,
+    grownBytes: count,
+  }),
   createdAt: z.iso.datetime(),
   options: formValues,
   repeats: z.object({ count, wallMs: spread, kernelMs: spread }).optional(),
@@ -93,11 +101,16 @@ export function parseRecord(text: string, fileName: string): RunRecord {
     throw inputError(`${fileName} is not a run record: it is not whole JSON.`);
   }
   const version = z.object({ formatVersion: z.number() }).safeParse(json).data?.formatVersion;
-  if (version === undefined) throw inputError(`${fileName} is not a run record. Data opens from CSV, TSV, .npy or raw binary files.`);
+  if (version === undefined)
+    throw inputError(`${fileName} is not a run record. Data opens from CSV, TSV, .npy or raw binary files.`);
   if (version > formatVersion) {
-    throw inputError(`${fileName} has format version ${String(version)}, from a newer Warpbench. This one reads version ${String(formatVersion)}.`);
+    throw inputError(
+      `${fileName} has format version ${String(version)}, from a newer Warpbench. This one reads version ${String(formatVersion)}.`,
+    );
   }
   const { data, error } = recordSchema.safeParse(json);
   if (data) return data;
-  throw inputError(`${fileName} is a damaged run record: ${error.issues[0]?.path.join('.') ?? ''} is missing or wrong.`);
+  throw inputError(
+    `${fileName} is a damaged run record: ${error.issues[0]?.path.join('.') ?? ''} is missing or wrong.`,
+  );
 }

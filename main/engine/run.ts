@@ -18,34 +18,78 @@ const keptRows = 1000;
 export interface Run {
   record: RunRecord;
   result: Result;
+  /** The GPU's number, for a run on one. */
+  device?: number;
   /** Frees the result's memory. */
-  release(): Promise<void>;
+  release: () => Promise<void>;
 }
 
-const verdict = z.object({ outcome: z.enum(['full', 'sampled', 'failed']), checked: z.number(), total: z.number(), difference: z.string() });
+const verdict = z.object({
+  outcome: z.enum(['full', 'sampled', 'failed']),
+  checked: z.number(),
+  total: z.number(),
+  difference: z.string(),
+});
 
-async function verify(operation: Operation, requestAndOutput: Bundle, control: Control): Promise<Pick<RunRecord, 'verified' | 'verification'>> {
+async function verify(
+  operation: Operation,
+  requestAndOutput: Bundle,
+  control: Control,
+): Promise<Pick<RunRecord, 'verified' | 'verification'>> {
   const request = { ...requestAndOutput, seconds: verifySeconds };
-  const { outcome, ...verification } = verdict.parse(await runTask(operation.name, 'verify', request, control, 'Verifying'));
+  const { outcome, ...verification } = verdict.parse(
+    await runTask(operation.name, 'verify', request, control, 'Verifying'),
+  );
   return { verified: outcome, verification };
 }
 
-function describeInput({ name, path, example, shape, matrix, readOptions, fingerprint }: Dataset, resident: boolean): RunRecord['input'] {
-  return { name, path: path ?? null, example, shape, dtype: matrix.dtype, order: matrix.order, readOptions, fingerprint, resident };
+function describeInput(
+  { name, path, example, shape, matrix, readOptions, fingerprint }: Dataset,
+  resident: boolean,
+): RunRecord['input'] {
+  return {
+    name,
+    path: path ?? null,
+    example,
+    shape,
+    dtype: matrix.dtype,
+    order: matrix.order,
+    readOptions,
+    fingerprint,
+    resident,
+  };
 }
 
 function describeDevice(gpu: Gpu | undefined): RunRecord['device'] {
-  if (gpu) return { name: gpu.name, driver: gpu.driver, computeCapability: gpu.computeCapability, limits: gpu.limits };
+  if (gpu)
+    return {
+      name: gpu.name,
+      driver: gpu.driver,
+      computeCapability: gpu.computeCapability,
+      limits: gpu.limits,
+    };
   const { name, vectors, ...limits } = describeCpu();
   return { name, driver: null, vectors, limits };
 }
 
 /** The spans and totals are those of the repeat with the median wall time. */
-function describeTiming({ samples }: RunReport, repeated: boolean): Pick<RunRecord, 'spans' | 'kernels' | 'totals' | 'repeats'> {
+function describeTiming(
+  { samples }: RunReport,
+  repeated: boolean,
+): Pick<RunRecord, 'spans' | 'kernels' | 'totals' | 'repeats'> {
   const typical = medianBy(samples, ({ wallMs }) => wallMs);
   const all = samples.map(totalsOf);
-  const repeats = { count: all.length, wallMs: spreadOf(all.map(({ wallMs }) => wallMs)), kernelMs: spreadOf(all.map(({ kernelMs }) => kernelMs)) };
-  return { spans: typical.spans, kernels: typical.kernels, totals: totalsOf(typical), ...(repeated && { repeats }) };
+  const repeats = {
+    count: all.length,
+    wallMs: spreadOf(all.map(({ wallMs }) => wallMs)),
+    kernelMs: spreadOf(all.map(({ kernelMs }) => kernelMs)),
+  };
+  return {
+    spans: typical.spans,
+    kernels: typical.kernels,
+    totals: totalsOf(typical),
+    ...(repeated && { repeats }),
+  };
 }
 
 function keep(table: Table): KeptTable {
@@ -54,13 +98,20 @@ function keep(table: Table): KeptTable {
 }
 
 /** `given` holds both the operation's parameters and the options of the run. */
-export async function runOperation(operation: Operation, dataset: Dataset, given: FormValues = {}, control: Control = {}): Promise<Run> {
+export async function runOperation(
+  operation: Operation,
+  dataset: Dataset,
+  given: FormValues = {},
+  control: Control = {},
+): Promise<Run> {
   const options = parseValues(runOptions, given);
   const parameters = parseValues(operation.parameters, given);
   const { gpu, settings, notices } = await place(operation, options);
   const problem = await operation.prepare(dataset, parameters, control);
   const start = gpu ? native.runGpu : native.runCpu;
-  const report = await withJob(control, 'Running', (job) => start(operation.name, options.variant, problem.request, settings, job));
+  const report = await withJob(control, 'Running', (job) =>
+    start(operation.name, options.variant, problem.request, settings, job),
+  );
   const release = (): Promise<void> => releaseAll(report.result);
 
   try {
@@ -68,14 +119,18 @@ export async function runOperation(operation: Operation, dataset: Dataset, given
     const record: RunRecord = {
       formatVersion,
       operation: operation.name,
-      parameters: Object.fromEntries(Object.entries(parameters).filter(([, value]) => value !== undefined)) as RunRecord['parameters'],
+      parameters: Object.fromEntries(
+        Object.entries(parameters).filter(([, value]) => value !== undefined),
+      ) as RunRecord['parameters'],
       variant: options.variant,
       input: describeInput(dataset, gpu !== undefined && options.resident),
       backend: gpu ? 'cuda' : 'cpu',
       device: describeDevice(gpu),
       geometry: report.geometry ?? { workers: settings.workers },
       ...describeTiming(report, settings.repeat > 0),
-      ...(options.verify ? await verify(operation, { ...problem.request, ...report.result }, control) : { verified: 'no' }),
+      ...(options.verify
+        ? await verify(operation, { ...problem.request, ...report.result }, control)
+        : { verified: 'no' }),
       pool: report.pool,
       createdAt: new Date().toISOString(),
       options: pickValues({ ...operation.parameters, ...runOptions }, given),
@@ -83,7 +138,7 @@ export async function runOperation(operation: Operation, dataset: Dataset, given
       tables: result.tables.map(keep),
       charts: await result.charts(0),
     };
-    return { record, result, release };
+    return { record, result, device: gpu?.index, release };
   } catch (error) {
     await release();
     throw error;
@@ -91,7 +146,11 @@ export async function runOperation(operation: Operation, dataset: Dataset, given
 }
 
 /** The main kernel as a run would launch it, or undefined for a run on the CPU. */
-export async function planRun(operation: Operation, dataset: Dataset, given: FormValues): Promise<GpuKernel | undefined> {
+export async function planRun(
+  operation: Operation,
+  dataset: Dataset,
+  given: FormValues,
+): Promise<GpuKernel | undefined> {
   const options = parseValues(runOptions, given);
   const parameters = parseValues(operation.parameters, given);
   const { gpu, settings } = await place(operation, options);

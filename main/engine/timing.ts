@@ -6,7 +6,12 @@ function totalMs(spans: NativeSpan[], kind: NativeSpan['kind']): number {
 }
 
 export function totalsOf({ spans, wallMs }: Sample): RunRecord['totals'] {
-  return { wallMs, kernelMs: totalMs(spans, 'kernel'), h2dMs: totalMs(spans, 'h2d'), d2hMs: totalMs(spans, 'd2h') };
+  return {
+    wallMs,
+    kernelMs: totalMs(spans, 'kernel'),
+    h2dMs: totalMs(spans, 'h2d'),
+    d2hMs: totalMs(spans, 'd2h'),
+  };
 }
 
 /** The middle item by `measure`, and the lower of the two middle ones in an even number. */

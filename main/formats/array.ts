@@ -18,11 +18,18 @@ export function productOf(sides: number[]): number {
 }
 
 /** A vector becomes one column. Three sides become a matrix whose columns are the last side. */
-export async function mapArray(source: Source, format: Contents['format'], array: StoredArray, control: Control): Promise<Contents> {
+export async function mapArray(
+  source: Source,
+  format: Contents['format'],
+  array: StoredArray,
+  control: Control,
+): Promise<Contents> {
   const { shape, dtype, order } = array;
   const columns = shape.length > 1 ? (shape.at(-1) ?? 1) : 1;
   const layout = { rows: productOf(shape) / columns, columns, dtype, order };
-  const matrix = await withJob(control, 'Reading', (job) => native.mapFile(source.path, layout, array.offset, array.bigEndian, job));
+  const matrix = await withJob(control, 'Reading', (job) =>
+    native.mapFile(source.path, layout, array.offset, array.bigEndian, job),
+  );
   return { format, matrix, shape, labelColumns: [], notices: [] };
 }
 

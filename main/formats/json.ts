@@ -11,7 +11,11 @@ export function* tableAsJson(table: Table, onProgress?: (fraction: number) => vo
   const keys = new Map(table.columns.map((column) => [column, JSON.stringify(column.name)]));
   let separator = '\n';
   yield '[';
-  for (const rows of pagesOf(table, (cell, column) => `${keys.get(column) ?? ''}:${jsonText(cell)}`, onProgress)) {
+  for (const rows of pagesOf(
+    table,
+    (cell, column) => `${keys.get(column) ?? ''}:${jsonText(cell)}`,
+    onProgress,
+  )) {
     yield separator + rows.map((members) => `{${members.join(',')}}`).join(',\n');
     separator = ',\n';
   }

@@ -23,8 +23,11 @@ const unsupportedKinds: Record<string, string> = {
 function dtypeOf(code: string, name: string): Dtype {
   const dtype = code === 'b1' ? 'uint8' : dtypes.find((each) => typeCodeOf(each) === code);
   if (dtype) return dtype;
-  const kind = code === 'f2' ? 'float16 values' : (unsupportedKinds[code.charAt(0)] ?? `values of type ${quote(code)}`);
-  throw inputError(`${name} holds ${kind}, which Warpbench does not read. Save it as real numbers, such as a.astype("float64").`);
+  const kind =
+    code === 'f2' ? 'float16 values' : (unsupportedKinds[code.charAt(0)] ?? `values of type ${quote(code)}`);
+  throw inputError(
+    `${name} holds ${kind}, which Warpbench does not read. Save it as real numbers, such as a.astype("float64").`,
+  );
 }
 
 export function parseNpyHeader({ head, name, bytes }: Source): StoredArray {
@@ -32,7 +35,8 @@ export function parseNpyHeader({ head, name, bytes }: Source): StoredArray {
   const damaged = inputError(`${name} has a damaged .npy header.`);
   if (head.length < 12) throw truncated;
   const version = head.readUInt8(6);
-  if (version < 1 || version > 3) throw inputError(`${name} is .npy version ${String(version)}. Warpbench reads 1 to 3.`);
+  if (version < 1 || version > 3)
+    throw inputError(`${name} is .npy version ${String(version)}. Warpbench reads 1 to 3.`);
   const start = version === 1 ? 10 : 12;
   const offset = start + head.readUIntLE(8, start - 8);
   if (offset > bytes) throw truncated;
@@ -40,7 +44,9 @@ export function parseNpyHeader({ head, name, bytes }: Source): StoredArray {
 
   const header = head.toString('latin1', start, offset);
   if (/['"]descr['"]\s*:\s*\[/.test(header)) {
-    throw inputError(`${name} is a record array, which Warpbench does not read. Convert it with numpy.lib.recfunctions.structured_to_unstructured.`);
+    throw inputError(
+      `${name} is a record array, which Warpbench does not read. Convert it with numpy.lib.recfunctions.structured_to_unstructured.`,
+    );
   }
   const [, byteOrder, code] = /['"]descr['"]\s*:\s*['"]([<>|=])([^'"]+)['"]/.exec(header) ?? [];
   const fortran = /['"]fortran_order['"]\s*:\s*(True|False)/.exec(header)?.[1];

@@ -12,20 +12,28 @@ export async function readNpy(source: Source, control: Control): Promise<Content
   const array = parseNpyHeader(source);
   const { shape, dtype } = array;
   if (shape.length < 1 || shape.length > 3) {
-    throw inputError(`${source.name} has ${countOf(shape.length, 'dimension')}. Warpbench reads arrays of 1 to 3.`);
+    throw inputError(
+      `${source.name} has ${countOf(shape.length, 'dimension')}. Warpbench reads arrays of 1 to 3.`,
+    );
   }
   if (shape.includes(0)) throw inputError(`${source.name} is empty: its shape is ${formatShape(shape)}.`);
   const needed = productOf(shape) * bytesPerElement(dtype);
   const available = source.bytes - array.offset;
   if (available < needed) {
-    throw inputError(`${source.name} is truncated: ${formatShape(shape)} values of ${dtype} take ${countOf(needed, 'byte')}, and it has ${countOf(available, 'byte')} of data.`);
+    throw inputError(
+      `${source.name} is truncated: ${formatShape(shape)} values of ${dtype} take ${countOf(needed, 'byte')}, and it has ${countOf(available, 'byte')} of data.`,
+    );
   }
   const contents = await mapArray(source, 'npy', array, control);
-  if (available > needed) contents.notices.push(`Ignored ${countOf(available - needed, 'byte')} after the array.`);
+  if (available > needed)
+    contents.notices.push(`Ignored ${countOf(available - needed, 'byte')} after the array.`);
   return contents;
 }
 
-export function* arrayAsNpy({ matrix, shape }: Pick<Contents, 'matrix' | 'shape'>, onProgress?: (fraction: number) => void): Generator<Uint8Array> {
+export function* arrayAsNpy(
+  { matrix, shape }: Pick<Contents, 'matrix' | 'shape'>,
+  onProgress?: (fraction: number) => void,
+): Generator<Uint8Array> {
   yield npyHeader(`'<${typeCodeOf(matrix.dtype)}'`, shape, matrix.order === 'column');
   yield* storedBytes(matrix, onProgress);
 }
@@ -42,7 +50,10 @@ function recordField({ dtype, labels = [] }: Column): RecordField {
     const encode = (cells: ArrayLike<Cell>): ArrayBufferLike => {
       const points = new Uint32Array(cells.length * width);
       Array.from(cells).forEach((cell, row) => {
-        points.set(Array.from(String(cell), (letter) => letter.codePointAt(0) ?? 0), row * width);
+        points.set(
+          Array.from(String(cell), (letter) => letter.codePointAt(0) ?? 0),
+          row * width,
+        );
       });
       return points.buffer;
     };

@@ -12,7 +12,10 @@ export async function readRaw(source: Source, options: RawOptions, control: Cont
   const size = `${source.name} has ${countOf(source.bytes, 'byte')}`;
   if (!dtype || !given) {
     const missing = [!dtype && 'type', !given && 'shape'].filter(Boolean).join(' and ');
-    throw inputError(`${size} of binary data with no header. Give its ${missing}.`, dtype ? 'shape' : 'dtype');
+    throw inputError(
+      `${size} of binary data with no header. Give its ${missing}.`,
+      dtype ? 'shape' : 'dtype',
+    );
   }
   if (offset >= source.bytes) throw inputError(`${size}, so nothing follows the offset.`, 'offset');
 
@@ -21,10 +24,16 @@ export async function readRaw(source: Source, options: RawOptions, control: Cont
   const known = given.filter((side) => side > 0);
   const knownBytes = productOf(known) * bytesPerElement(dtype);
   if (known.length === given.length && knownBytes !== available) {
-    throw inputError(`${has}, but ${formatShape(given)} values of ${dtype} take ${countOf(knownBytes, 'byte')}.`, 'shape');
+    throw inputError(
+      `${has}, but ${formatShape(given)} values of ${dtype} take ${countOf(knownBytes, 'byte')}.`,
+      'shape',
+    );
   }
   if (available % knownBytes !== 0) {
-    throw inputError(`${has}, which is no multiple of the ${countOf(knownBytes, 'byte')} that ${formatShape([productOf(known)])} values of ${dtype} take.`, 'shape');
+    throw inputError(
+      `${has}, which is no multiple of the ${countOf(knownBytes, 'byte')} that ${formatShape([productOf(known)])} values of ${dtype} take.`,
+      'shape',
+    );
   }
   const shape = given.map((side) => (side > 0 ? side : available / knownBytes));
   const array = { shape, dtype, order: options.order ?? 'row', offset, bigEndian: options.endian === 'big' };

@@ -22,7 +22,11 @@ const otherFormats: [magic: string, description: string][] = [
   ['\xd0\xcf\x11\xe0', 'an Excel 97 workbook'],
 ];
 
-export const optionsOfFormat: Record<Contents['format'], Schema> = { text: textOptions, raw: rawOptions, npy: {} };
+export const optionsOfFormat: Record<Contents['format'], Schema> = {
+  text: textOptions,
+  raw: rawOptions,
+  npy: {},
+};
 
 export function formatOf({ head, name }: Source, options: FormValues): Contents['format'] {
   const extension = extname(name).toLowerCase();
@@ -32,7 +36,8 @@ export function formatOf({ head, name }: Source, options: FormValues): Contents[
   if (['.csv', '.tsv'].includes(extension) && !start.startsWith('PK\x03\x04')) return 'text';
   if (options.dtype || options.shape) return 'raw';
   const other = otherFormats.find(([magic]) => start.startsWith(magic));
-  if (other) throw inputError(`${name} is ${other[1]}, which Warpbench does not read. Save the data as CSV or .npy.`);
+  if (other)
+    throw inputError(`${name} is ${other[1]}, which Warpbench does not read. Save the data as CSV or .npy.`);
   if (options.encoding || extension === '.txt') return 'text';
   return ['.bin', '.raw'].includes(extension) || head.includes(0) ? 'raw' : 'text';
 }
@@ -40,9 +45,15 @@ export function formatOf({ head, name }: Source, options: FormValues): Contents[
 export async function readContents(source: Source, given: FormValues, control: Control): Promise<Contents> {
   const options = parseValues(readOptions, given);
   const format = formatOf(source, given);
-  const stray = Object.keys(pickValues(readOptions, given)).find((name) => !(name in optionsOfFormat[format]));
+  const stray = Object.keys(pickValues(readOptions, given)).find(
+    (name) => !(name in optionsOfFormat[format]),
+  );
   if (stray) {
-    const kind = { text: 'a text file', raw: 'a raw binary file', npy: 'a .npy file, which describes itself' }[format];
+    const kind = {
+      text: 'a text file',
+      raw: 'a raw binary file',
+      npy: 'a .npy file, which describes itself',
+    }[format];
     throw inputError(`${flagOf(stray)} does not apply to ${source.name}: it is ${kind}.`);
   }
   if (format === 'npy') return readNpy(source, control);

@@ -17,11 +17,15 @@ export async function openSource(path: string): Promise<Source> {
   try {
     const status = await stat(path);
     if (!status.isFile()) {
-      throw inputError(`Cannot read ${path}: it is ${status.isDirectory() ? 'a folder' : 'a pipe or a device'}, not a file.`);
+      throw inputError(
+        `Cannot read ${path}: it is ${status.isDirectory() ? 'a folder' : 'a pipe or a device'}, not a file.`,
+      );
     }
     if (status.size === 0) throw inputError(`${basename(path)} is empty.`);
     const file = await open(path);
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(headBytes), 0, headBytes, 0).finally(() => file.close());
+    const { buffer, bytesRead } = await file
+      .read(Buffer.alloc(headBytes), 0, headBytes, 0)
+      .finally(() => file.close());
     return { path, name: basename(path), bytes: status.size, head: buffer.subarray(0, bytesRead) };
   } catch (error) {
     rethrowFileError(error, 'read', path);

@@ -12,7 +12,11 @@ export type Pieces = Iterable<string | Uint8Array>;
 export async function writeFile(path: string, pieces: Pieces, signal?: AbortSignal): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
   const write = (target: string): Promise<void> =>
-    pipeline(Readable.from(pieces, { highWaterMark: 1 }), createWriteStream(target, { mode: existing?.mode }), { signal });
+    pipeline(
+      Readable.from(pieces, { highWaterMark: 1 }),
+      createWriteStream(target, { mode: existing?.mode }),
+      { signal },
+    );
   try {
     // A pipe or a device, such as /dev/stdout, must not be replaced.
     if (existing && !existing.isFile()) {

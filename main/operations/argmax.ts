@@ -11,8 +11,17 @@ import type { Operation } from './operation';
 import { lineSeries } from './plots';
 
 const parameters = {
-  axis: withDefault('row', choice({ label: 'Axis', help: 'Find the extremum of each row, or of each column.' }, ['row', 'column'])),
-  nan: withDefault('propagate', choice({ label: 'NaN', help: 'Let the first NaN win, as NumPy does, or skip NaN.' }, ['propagate', 'skip'])),
+  axis: withDefault(
+    'row',
+    choice({ label: 'Axis', help: 'Find the extremum of each row, or of each column.' }, ['row', 'column']),
+  ),
+  nan: withDefault(
+    'propagate',
+    choice({ label: 'NaN', help: 'Let the first NaN win, as NumPy does, or skip NaN.' }, [
+      'propagate',
+      'skip',
+    ]),
+  ),
   min: flag({ label: 'Minimum', help: 'Find the least value instead of the greatest.' }),
 };
 type Parameters = ValuesOf<typeof parameters>;
@@ -20,17 +29,36 @@ type Parameters = ValuesOf<typeof parameters>;
 const sizes = {
   rows: withDefault(8, integer({ label: 'Rows', help: 'Rows of the matrix.' }, 1)),
   columns: withDefault(163_317, integer({ label: 'Columns', help: 'Columns of the matrix.' }, 1)),
-  dtype: withDefault('float32', choice({ label: 'Type', help: `One of ${dtypes.join(', ')}.`, placeholder: 'TYPE' }, dtypes)),
-  order: withDefault('row', choice({ label: 'Order', help: 'Whether rows or columns are contiguous.' }, orders)),
+  dtype: withDefault(
+    'float32',
+    choice({ label: 'Type', help: `One of ${dtypes.join(', ')}.`, placeholder: 'TYPE' }, dtypes),
+  ),
+  order: withDefault(
+    'row',
+    choice({ label: 'Order', help: 'Whether rows or columns are contiguous.' }, orders),
+  ),
 };
 
-function extremaTable(axis: Parameters['axis'], output: Bundle, extra: (index: Column) => Column[] = () => []): Table {
+function extremaTable(
+  axis: Parameters['axis'],
+  output: Bundle,
+  extra: (index: Column) => Column[] = () => [],
+): Table {
   const index = matrixColumn('index', matrixIn(output, 'index'), 0, 'int64');
   const value = matrixIn(output, 'value');
-  return { name: 'extrema', rows: value.rows, columns: [counterColumn(axis), index, matrixColumn('value', value), ...extra(index)] };
+  return {
+    name: 'extrema',
+    rows: value.rows,
+    columns: [counterColumn(axis), index, matrixColumn('value', value), ...extra(index)],
+  };
 }
 
-async function chartsOf(dataset: Dataset, { axis, min }: Parameters, output: Bundle, line: number): Promise<Chart[]> {
+async function chartsOf(
+  dataset: Dataset,
+  { axis, min }: Parameters,
+  output: Bundle,
+  line: number,
+): Promise<Chart[]> {
   const [indices, values] = [matrixIn(output, 'index'), matrixIn(output, 'value')];
   const extremum = min ? 'minimum' : 'maximum';
   const overview: Chart = {
@@ -45,7 +73,10 @@ async function chartsOf(dataset: Dataset, { axis, min }: Parameters, output: Bun
     title: `${axis === 'row' ? 'Row' : 'Column'} ${String(line)} and its ${extremum}`,
     x: { title: 'index', whole: true },
     y: { title: 'value' },
-    series: [await lineSeries('values', dataset.matrix, axis, line, 'data'), { kind: 'markers', name: extremum, role: 'answer', ...found }],
+    series: [
+      await lineSeries('values', dataset.matrix, axis, line, 'data'),
+      { kind: 'markers', name: extremum, role: 'answer', ...found },
+    ],
   };
   return [overview, detail];
 }
@@ -56,15 +87,24 @@ export const argmax: Operation<typeof parameters, typeof sizes> = {
   help: 'The greatest or least value of each row or column, and its index.',
   parameters,
   variants: [
-    { name: 'tuned', help: 'Picks a thread, a warp, a block or many blocks for each row, from the shape and the order.' },
-    { name: 'two-pass', help: 'Threads along the row, a shared-memory tree, then a second kernel. Uncoalesced in column order.' },
+    {
+      name: 'tuned',
+      help: 'Picks a thread, a warp, a block or many blocks for each row, from the shape and the order.',
+    },
+    {
+      name: 'two-pass',
+      help: 'Threads along the row, a shared-memory tree, then a second kernel. Uncoalesced in column order.',
+    },
     { name: 'thread-per-row', help: 'One thread scans a whole row. With few rows, most of the GPU is idle.' },
   ],
   tables: ['extrema'],
 
   prepare(dataset, chosen) {
     const { matrix, names, shape, labelColumns } = dataset;
-    if (shape.length > 2) throw inputError(`argmax needs a matrix, and ${dataset.name} is ${formatShape(shape)}. Reshape it to two sides.`);
+    if (shape.length > 2)
+      throw inputError(
+        `argmax needs a matrix, and ${dataset.name} is ${formatShape(shape)}. Reshape it to two sides.`,
+      );
     const notices: string[] = [];
     if (labelColumns.some(({ position }, rank) => position < matrix.columns + rank)) {
       notices.push('Columns are counted among the numeric ones, leaving out those of text.');
@@ -89,7 +129,11 @@ export const argmax: Operation<typeof parameters, typeof sizes> = {
     sizes,
     async generate(chosen, seed, control) {
       const output = await runTask('argmax', 'generate', { ...chosen, seed }, control, 'Generating');
-      return { matrix: matrixIn(output, 'matrix'), shape: [chosen.rows, chosen.columns], answer: extremaTable('row', output) };
+      return {
+        matrix: matrixIn(output, 'matrix'),
+        shape: [chosen.rows, chosen.columns],
+        answer: extremaTable('row', output),
+      };
     },
   },
 

@@ -7,5 +7,7 @@ export const operations: Operation[] = [argmax];
 export function operationNamed(name: string): Operation {
   const found = operations.find((operation) => operation.name === name);
   if (found) return found;
-  throw inputError(`There is no operation ${quote(name)}. Choose from ${operations.map((each) => each.name).join(', ')}.`);
+  throw inputError(
+    `There is no operation ${quote(name)}. Choose from ${operations.map((each) => each.name).join(', ')}.`,
+  );
 }

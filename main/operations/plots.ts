@@ -7,7 +7,13 @@ import type { Matrix } from '../core/native-types';
 const mostPoints = 1000;
 
 /** One row or column: its values, or where those are too many, the range of each stretch. */
-export async function lineSeries(name: string, matrix: Matrix, axis: 'row' | 'column', line: number, role: Series['role']): Promise<Series> {
+export async function lineSeries(
+  name: string,
+  matrix: Matrix,
+  axis: 'row' | 'column',
+  line: number,
+  role: Series['role'],
+): Promise<Series> {
   const length = axis === 'row' ? matrix.columns : matrix.rows;
   const grain = Math.ceil(length / mostPoints);
   const envelope = await runTask('summary', 'envelope', { matrix, axis, line, grain });

@@ -27,7 +27,8 @@ std::string toText(Napi::Value value) { return value.As<Napi::String>().Utf8Valu
 
 Layout toLayout(Napi::Value value) {
   const auto object = value.As<Napi::Object>();
-  return {toCount(object.Get("rows")), toCount(object.Get("columns")), dtypeNamed(toText(object.Get("dtype"))),
+  return {toCount(object.Get("rows")), toCount(object.Get("columns")),
+          dtypeNamed(toText(object.Get("dtype"))),
           toText(object.Get("order")) == "row" ? Order::row : Order::column};
 }
 

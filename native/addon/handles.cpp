@@ -16,7 +16,9 @@ Napi::ArrayBuffer newPage(Napi::Env env, bool inRange, uint64_t bytes) {
   return Napi::ArrayBuffer::New(env, bytes);
 }
 
-Napi::FunctionReference& matrixClass(Napi::Env env) { return *env.GetInstanceData<Napi::FunctionReference>(); }
+Napi::FunctionReference& matrixClass(Napi::Env env) {
+  return *env.GetInstanceData<Napi::FunctionReference>();
+}
 
 }  // namespace
 
@@ -41,7 +43,8 @@ Napi::Object MatrixHandle::wrap(Napi::Env env, MatrixPtr matrix) {
 }
 
 MatrixPtr MatrixHandle::unwrap(Napi::Value value) {
-  const bool isMatrix = value.IsObject() && value.As<Napi::Object>().InstanceOf(matrixClass(value.Env()).Value());
+  const bool isMatrix =
+      value.IsObject() && value.As<Napi::Object>().InstanceOf(matrixClass(value.Env()).Value());
   MatrixPtr matrix = isMatrix ? Unwrap(value.As<Napi::Object>())->matrix_ : nullptr;
   if (!matrix) throw Napi::Error::New(value.Env(), "That data has been closed.");
   return matrix;
@@ -50,7 +53,8 @@ MatrixPtr MatrixHandle::unwrap(Napi::Value value) {
 Napi::Value MatrixHandle::readBlock(const Napi::CallbackInfo& call) {
   const MatrixPtr matrix = unwrap(call.This());
   const Block block{toCount(call[0]), toCount(call[1]), toCount(call[2]), toCount(call[3])};
-  auto page = newPage(call.Env(), matrix->contains(block), block.rows * block.columns * sizeOf(matrix->dtype));
+  auto page =
+      newPage(call.Env(), matrix->contains(block), block.rows * block.columns * sizeOf(matrix->dtype));
   matrix->copyBlock(block, page.Data());
   return page;
 }
@@ -75,8 +79,9 @@ Napi::Value MatrixHandle::release(const Napi::CallbackInfo& call) {
 }
 
 Napi::Function BuilderHandle::define(Napi::Env env) {
-  return DefineClass(env, "MatrixBuilder",
-                     {InstanceMethod<&BuilderHandle::append>("append"), InstanceMethod<&BuilderHandle::finish>("finish")});
+  return DefineClass(
+      env, "MatrixBuilder",
+      {InstanceMethod<&BuilderHandle::append>("append"), InstanceMethod<&BuilderHandle::finish>("finish")});
 }
 
 BuilderHandle::BuilderHandle(const Napi::CallbackInfo& call)
@@ -85,7 +90,8 @@ BuilderHandle::BuilderHandle(const Napi::CallbackInfo& call)
 void BuilderHandle::append(const Napi::CallbackInfo& call) {
   const auto rows = call[0].As<Napi::TypedArray>();
   try {
-    builder_.append(static_cast<std::byte*>(rows.ArrayBuffer().Data()) + rows.ByteOffset(), rows.ByteLength());
+    builder_.append(static_cast<std::byte*>(rows.ArrayBuffer().Data()) + rows.ByteOffset(),
+                    rows.ByteLength());
   } catch (const Error& error) {
     throw toJsError(call.Env(), error);
   }
@@ -96,8 +102,9 @@ Napi::Value BuilderHandle::finish(const Napi::CallbackInfo& call) {
 }
 
 Napi::Function JobHandle::define(Napi::Env env) {
-  return DefineClass(env, "Job",
-                     {InstanceMethod<&JobHandle::cancel>("cancel"), InstanceMethod<&JobHandle::progress>("progress")});
+  return DefineClass(
+      env, "Job",
+      {InstanceMethod<&JobHandle::cancel>("cancel"), InstanceMethod<&JobHandle::progress>("progress")});
 }
 
 }  // namespace warpbench

@@ -46,7 +46,9 @@ class JobHandle : public Napi::ObjectWrap<JobHandle> {
 
  private:
   void cancel(const Napi::CallbackInfo&) { job_->cancel(); }
-  Napi::Value progress(const Napi::CallbackInfo& call) { return Napi::Number::New(call.Env(), job_->progress()); }
+  Napi::Value progress(const Napi::CallbackInfo& call) {
+    return Napi::Number::New(call.Env(), job_->progress());
+  }
 
   std::shared_ptr<Job> job_ = std::make_shared<Job>();
 };

@@ -12,7 +12,8 @@ namespace {
 
 template <class Work>
 Napi::Value promiseOf(const Napi::CallbackInfo& call, Work work) {
-  return inBackground(call.Env(), std::move(work), [](Napi::Env env, const auto& result) { return toJs(env, result); });
+  return inBackground(call.Env(), std::move(work),
+                      [](Napi::Env env, const auto& result) { return toJs(env, result); });
 }
 
 // The first three arguments of task, run and plan: an operation, one of its entries, and the request.
@@ -39,13 +40,15 @@ Napi::Value task(const Napi::CallbackInfo& call) {
 }
 
 Napi::Value runCpu(const Napi::CallbackInfo& call) {
-  return promiseOf(call, [request = Request(call), settings = toSettings(call[3]), job = JobHandle::unwrap(call[4])] {
+  return promiseOf(call, [request = Request(call), settings = toSettings(call[3]),
+                          job = JobHandle::unwrap(call[4])] {
     return runOnCpu(lookUp(request.operation->cpuVariants, request.entry), request.bundle, settings, *job);
   });
 }
 
 Napi::Value runGpu(const Napi::CallbackInfo& call) {
-  return promiseOf(call, [request = Request(call), settings = toSettings(call[3]), job = JobHandle::unwrap(call[4])] {
+  return promiseOf(call, [request = Request(call), settings = toSettings(call[3]),
+                          job = JobHandle::unwrap(call[4])] {
     return runOnGpu(lookUp(request.operation->gpuVariants, request.entry), request.bundle, settings, *job);
   });
 }

@@ -19,7 +19,8 @@ Napi::Array toArray(Napi::Env env, const Items& items) {
 }
 
 Napi::Array toSides(Napi::Env env, const Extent& extent) {
-  return toArray(env, std::array{static_cast<int>(extent.x), static_cast<int>(extent.y), static_cast<int>(extent.z)});
+  return toArray(
+      env, std::array{static_cast<int>(extent.x), static_cast<int>(extent.y), static_cast<int>(extent.z)});
 }
 
 Napi::Object toGeometry(Napi::Env env, const Geometry& geometry) {

@@ -57,7 +57,8 @@ std::unique_ptr<HostBuffer> HostBuffer::mapFile(const std::string& path) {
   const int cause = errno;
   if (file >= 0) close(file);
   if (data == MAP_FAILED) {
-    throw Error(errorCode::input, "Cannot read " + path + ": " + std::generic_category().message(cause) + ".");
+    throw Error(errorCode::input,
+                "Cannot read " + path + ": " + std::generic_category().message(cause) + ".");
   }
   return std::unique_ptr<HostBuffer>(new HostBuffer(data, status.st_size, Origin::file));
 }

@@ -14,7 +14,8 @@ MatrixPtr Matrix::allocate(Layout layout) {
   return std::make_shared<Matrix>(layout, HostBuffer::allocate(layout.bytes()));
 }
 
-MatrixPtr Matrix::fromFile(const std::string& path, Layout layout, uint64_t offset, bool bigEndian, Job& job) {
+MatrixPtr Matrix::fromFile(const std::string& path, Layout layout, uint64_t offset, bool bigEndian,
+                           Job& job) {
   auto file = HostBuffer::mapFile(path);
   if (offset > file->size() || layout.bytes() > file->size() - offset) {
     throw Error(errorCode::input, path + " is shorter than its shape needs.");

@@ -39,7 +39,8 @@ class Matrix : public Layout {
 
   static MatrixPtr allocate(Layout layout);
   // Maps the file in place. Only data that is misaligned or big-endian is copied.
-  static MatrixPtr fromFile(const std::string& path, Layout layout, uint64_t offset, bool bigEndian, Job& job);
+  static MatrixPtr fromFile(const std::string& path, Layout layout, uint64_t offset, bool bigEndian,
+                            Job& job);
 
   template <class T = std::byte>
   T* data() const {

@@ -26,7 +26,9 @@ struct Bundle {
   bool flag(const std::string& name) const { return std::get<bool>(lookUp(values, name)); }
   double number(const std::string& name) const { return std::get<double>(lookUp(values, name)); }
   uint64_t count(const std::string& name) const { return static_cast<uint64_t>(number(name)); }
-  const std::string& text(const std::string& name) const { return std::get<std::string>(lookUp(values, name)); }
+  const std::string& text(const std::string& name) const {
+    return std::get<std::string>(lookUp(values, name));
+  }
 };
 
 class CpuRun;

@@ -1,5 +1,11 @@
 import { join } from 'node:path';
-import { closeDataset, dataWriter, generateDataset, openDataset, operationNamed } from '../../out/main/engine.js';
+import {
+  closeDataset,
+  dataWriter,
+  generateDataset,
+  openDataset,
+  operationNamed,
+} from '../../out/main/engine.js';
 import { readCeiling, readingMs, residentAndCold, timedRun, timePeers } from './measure.js';
 
 const shapes = [
@@ -12,7 +18,11 @@ const shapes = [
 /** Gives `measure` the data, and a file of the same values for the peers. */
 function withData({ rows, columns }, order, measure) {
   return async (folder) => {
-    const dataset = await generateDataset(operationNamed('argmax'), { rows: String(rows), columns: String(columns), order });
+    const dataset = await generateDataset(operationNamed('argmax'), {
+      rows: String(rows),
+      columns: String(columns),
+      order,
+    });
     const path = join(folder, 'argmax.npy');
     await dataWriter(path)(dataset);
     return measure(dataset, path).finally(() => closeDataset(dataset));
@@ -51,11 +61,26 @@ function fromHost(source) {
     const ms = (await timedRun('argmax', dataset, { backend: 'cuda' })).repeats.wallMs.median;
     await closeDataset(dataset);
     const { 'pinned copy': pinnedMs, ...peers } = await timePeers('upload', path);
-    return { ms, peers, ceiling: pinnedMs && `pinned copy alone ${pinnedMs.toFixed(1)} ms`, target: '≤ 30 ms', met: ms <= 30 };
+    return {
+      ms,
+      peers,
+      ceiling: pinnedMs && `pinned copy alone ${pinnedMs.toFixed(1)} ms`,
+      target: '≤ 30 ms',
+      met: ms <= 30,
+    };
   };
-  return { name: `GPU argmax 1 GiB from ${source === 'file' ? 'a mapped file' : 'host memory'}`, measure: withData(shapes[1], 'row', measure) };
+  return {
+    name: `GPU argmax 1 GiB from ${source === 'file' ? 'a mapped file' : 'host memory'}`,
+    measure: withData(shapes[1], 'row', measure),
+  };
 }
 
-const inBothOrders = (workload) => shapes.flatMap((shape) => [workload(shape, 'row'), workload(shape, 'column')]);
+const inBothOrders = (workload) =>
+  shapes.flatMap((shape) => [workload(shape, 'row'), workload(shape, 'column')]);
 
-export const argmaxWorkloads = [...inBothOrders(onGpu), fromHost('memory'), fromHost('file'), ...inBothOrders(onCpu)];
+export const argmaxWorkloads = [
+  ...inBothOrders(onGpu),
+  fromHost('memory'),
+  fromHost('file'),
+  ...inBothOrders(onCpu),
+];

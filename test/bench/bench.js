@@ -8,14 +8,21 @@ import { argmaxWorkloads } from './argmax.js';
 
 const { cpu, gpus, noGpuReason } = await listDevices();
 console.log(`CPU: ${cpu.name}, ${cpu.threads} threads, ${cpu.vectors}`);
-console.log(noGpuReason ? `Skipping the GPU workloads. ${noGpuReason}` : `GPU: ${gpus[0].name}, ${gpus[0].driver}`);
+console.log(
+  noGpuReason ? `Skipping the GPU workloads. ${noGpuReason}` : `GPU: ${gpus[0].name}, ${gpus[0].driver}`,
+);
 
 const filters = process.argv.slice(2);
-const chosen = argmaxWorkloads.filter(({ name }) => filters.every((filter) => name.includes(filter)) && !(noGpuReason && name.startsWith('GPU')));
+const chosen = argmaxWorkloads.filter(
+  ({ name }) => filters.every((filter) => name.includes(filter)) && !(noGpuReason && name.startsWith('GPU')),
+);
 const folder = mkdtempSync(join(tmpdir(), 'warpbench-bench-'));
-const format = (ms) => (ms < 0.1 ? `${(ms * 1000).toFixed(1)} µs` : `${ms.toFixed(ms < 1 ? 3 : ms < 10 ? 2 : ms < 100 ? 1 : 0)} ms`);
+const format = (ms) =>
+  ms < 0.1 ? `${(ms * 1000).toFixed(1)} µs` : `${ms.toFixed(ms < 1 ? 3 : ms < 10 ? 2 : ms < 100 ? 1 : 0)} ms`;
 
-console.log('\n| Workload | Warpbench | Against the ceiling | Peers | Target | Outcome |\n| --- | --- | --- | --- | --- | --- |');
+console.log(
+  '\n| Workload | Warpbench | Against the ceiling | Peers | Target | Outcome |\n| --- | --- | --- | --- | --- | --- |',
+);
 try {
   for (const { name, measure } of chosen) {
     const { ms, ceiling = '', peers, target, met } = await measure(folder);

@@ -2,7 +2,13 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { closeDataset, generateDataset, native, operationNamed, runOperation } from '../../out/main/engine.js';
+import {
+  closeDataset,
+  generateDataset,
+  native,
+  operationNamed,
+  runOperation,
+} from '../../out/main/engine.js';
 import { python } from '../support/python.js';
 
 export const samples = 15;
@@ -10,9 +16,14 @@ export const residentAndCold = { backend: 'cuda', resident: true, cache: 'cold' 
 
 /** The record of a verified run of `samples` repeats. */
 export async function timedRun(operation, dataset, options) {
-  const run = await runOperation(operationNamed(operation), dataset, { ...options, repeat: String(samples), verify: true });
+  const run = await runOperation(operationNamed(operation), dataset, {
+    ...options,
+    repeat: String(samples),
+    verify: true,
+  });
   await run.release();
-  if (run.record.verified === 'failed') throw new Error(`Wrong answer: ${run.record.verification.difference}`);
+  if (run.record.verified === 'failed')
+    throw new Error(`Wrong answer: ${run.record.verification.difference}`);
   return run.record;
 }
 
@@ -20,9 +31,19 @@ export async function timedRun(operation, dataset, options) {
 export async function readingMs(matrix) {
   const times = [];
   for (const threads of [256, 512, 1024]) {
-    const settings = { workers: 1, device: 0, threads: [threads, 1, 1], resident: true, coldCache: true, repeat: samples, memoryLimit: 0 };
+    const settings = {
+      workers: 1,
+      device: 0,
+      threads: [threads, 1, 1],
+      resident: true,
+      coldCache: true,
+      repeat: samples,
+      memoryLimit: 0,
+    };
     const report = await native.runGpu('ceiling', 'read', { matrix }, settings, new native.Job());
-    const each = report.samples.map(({ spans }) => spans.find(({ kind }) => kind === 'kernel')).map(({ startMs, endMs }) => endMs - startMs);
+    const each = report.samples
+      .map(({ spans }) => spans.find(({ kind }) => kind === 'kernel'))
+      .map(({ startMs, endMs }) => endMs - startMs);
     times.push(each.toSorted((a, b) => a - b)[samples >> 1]);
   }
   return Math.min(...times);
@@ -45,7 +66,9 @@ let peers;
 /** Milliseconds for each peer that is installed. One Python process serves all, since PyTorch starts slowly. */
 export async function timePeers(job, ...args) {
   if (!peers) {
-    const child = spawn(python, [fileURLToPath(new URL('peers.py', import.meta.url))], { stdio: ['pipe', 'pipe', 'inherit'] });
+    const child = spawn(python, [fileURLToPath(new URL('peers.py', import.meta.url))], {
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
     child.on('error', () => console.warn(`Skipping the peers: ${python} cannot be run.`));
     child.unref();
     peers = { child, answers: createInterface(child.stdout)[Symbol.asyncIterator]() };

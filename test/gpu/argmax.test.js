@@ -44,11 +44,21 @@ describe.skipIf(!hasGpu)(`argmax on the GPU ${noGpuReason ?? ''}`, () => {
     await closeDataset(dataset);
   });
 
-  test.each(variants)('%s cuts long work into launches, and the first of equal values still wins', async (variant) => {
-    const values = new Float32Array(4 * 600_000).fill(1, 4 * 300_000 + 8);
-    const dataset = await openDataset(scratch.write('steps.bin', values), { dtype: 'float32', shape: '4x-1', order: 'column' });
-    const options = { backend: 'cuda', variant, blocks: '1', threads: '1' };
-    expect((await run('argmax', dataset, options)).record.kernels[0].launches).toBeGreaterThan(2);
-    expect(await extremaOf(dataset, options)).toEqual({ indices: Array(4).fill(300_002), values: [1, 1, 1, 1] });
-  });
+  test.each(variants)(
+    '%s cuts long work into launches, and the first of equal values still wins',
+    async (variant) => {
+      const values = new Float32Array(4 * 600_000).fill(1, 4 * 300_000 + 8);
+      const dataset = await openDataset(scratch.write('steps.bin', values), {
+        dtype: 'float32',
+        shape: '4x-1',
+        order: 'column',
+      });
+      const options = { backend: 'cuda', variant, blocks: '1', threads: '1' };
+      expect((await run('argmax', dataset, options)).record.kernels[0].launches).toBeGreaterThan(2);
+      expect(await extremaOf(dataset, options)).toEqual({
+        indices: Array(4).fill(300_002),
+        values: [1, 1, 1, 1],
+      });
+    },
+  );
 });

@@ -10,7 +10,8 @@ import { scratchFolder } from '../support/files';
 
 const scratch = scratchFolder();
 const mebibytes = (count) => generateDataset(argmax, { rows: '8', columns: String(count * 32_768) });
-const recordOf = async (dataset, options) => (await run('argmax', dataset, { backend: 'cuda', ...options })).record;
+const recordOf = async (dataset, options) =>
+  (await run('argmax', dataset, { backend: 'cuda', ...options })).record;
 const spansOf = (record, kind) => record.spans.filter((span) => span.kind === kind);
 const bytesOf = (record, kind) => spansOf(record, kind).reduce((sum, { bytes }) => sum + bytes, 0);
 
@@ -46,20 +47,27 @@ describe.skipIf(!hasGpu)(`the GPU runtime ${noGpuReason ?? ''}`, () => {
     await closeDataset(dataset);
   });
 
-  test.each(argmax.variants.map(({ name }) => name))('a repeated run of %s takes no new device memory', async (variant) => {
-    const dataset = await generateDataset(argmax, { rows: '3000000', columns: '16' });
-    const first = await recordOf(dataset, { variant });
-    expect(first.pool.grownBytes).toBeGreaterThan(0);
-    for (const resident of [false, true, false]) {
-      expect((await recordOf(dataset, { variant, resident })).pool).toEqual({ ...first.pool, grownBytes: 0 });
-    }
-    await closeDataset(dataset);
-    expect((await native.tidyPool(0)).inUseBytes).toBeLessThan(1 << 20);
-  });
+  test.each(argmax.variants.map(({ name }) => name))(
+    'a repeated run of %s takes no new device memory',
+    async (variant) => {
+      const dataset = await generateDataset(argmax, { rows: '3000000', columns: '16' });
+      const first = await recordOf(dataset, { variant });
+      expect(first.pool.grownBytes).toBeGreaterThan(0);
+      for (const resident of [false, true, false]) {
+        expect((await recordOf(dataset, { variant, resident })).pool).toEqual({
+          ...first.pool,
+          grownBytes: 0,
+        });
+      }
+      await closeDataset(dataset);
+      expect((await native.tidyPool(0)).inUseBytes).toBeLessThan(1 << 20);
+    },
+  );
 
   test('under the cap, the dataset used longest ago is evicted', async () => {
     const [small, medium, large] = await Promise.all([20, 30, 40].map(mebibytes));
-    const heldAfter = async (dataset) => (await recordOf(dataset, { memoryLimit: '80MiB', resident: true })).pool.inUseBytes >> 20;
+    const heldAfter = async (dataset) =>
+      (await recordOf(dataset, { memoryLimit: '80MiB', resident: true })).pool.inUseBytes >> 20;
     expect([await heldAfter(small), await heldAfter(medium), await heldAfter(small)]).toEqual([20, 50, 50]);
     expect(await heldAfter(large)).toBe(60);
     await Promise.all([small, medium, large].map(closeDataset));
@@ -95,23 +103,42 @@ describe.skipIf(!hasGpu)(`the GPU runtime ${noGpuReason ?? ''}`, () => {
     const plan = await planRun(argmax, dataset, options);
     const record = await recordOf(dataset, options);
     expect(plan.geometry).toEqual({ blocks: [3, 1, 1], threads: [50, 3, 1] });
-    expect(plan.occupancy).toBe((plan.blocksPerMultiprocessor * 160) / record.device.limits.maxThreadsPerMultiprocessor);
+    expect(plan.occupancy).toBe(
+      (plan.blocksPerMultiprocessor * 160) / record.device.limits.maxThreadsPerMultiprocessor,
+    );
     expect(record.kernels[0]).toMatchObject({ geometry: plan.geometry, occupancy: plan.occupancy });
   });
 
   test('a slow run can be cancelled, and the next is right', async () => {
     const dataset = await mebibytes(256);
     const slow = { backend: 'cuda', variant: 'thread-per-row', blocks: '1', threads: '1' };
-    expect(await failureOf(run('argmax', dataset, slow, cancelDuring('Running')))).toMatchObject({ code: 'cancelled' });
+    expect(await failureOf(run('argmax', dataset, slow, cancelDuring('Running')))).toMatchObject({
+      code: 'cancelled',
+    });
     expect((await recordOf(dataset, { resident: true, verify: true })).verified).toBe('full');
     await closeDataset(dataset);
   });
 
   test('the command line takes the GPU, and the CPU when the GPU is hidden', () => {
-    const planted = warpbench('generate', 'argmax', '--out', scratch.path('m.npy'), '--order', 'column').stdout;
+    const planted = warpbench(
+      'generate',
+      'argmax',
+      '--out',
+      scratch.path('m.npy'),
+      '--order',
+      'column',
+    ).stdout;
     const onGpu = warpbench('run', 'argmax', scratch.path('m.npy'), '--verify', '--repeat', '3');
-    expect(onGpu).toMatchObject({ status: 0, stdout: planted, stderr: expect.stringMatching(/^GPU .*copy in/m) });
+    expect(onGpu).toMatchObject({
+      status: 0,
+      stdout: planted,
+      stderr: expect.stringMatching(/^GPU .*copy in/m),
+    });
     const hidden = warpbench('run', 'argmax', scratch.path('m.npy'), { CUDA_VISIBLE_DEVICES: '' });
-    expect(hidden).toMatchObject({ status: 0, stdout: planted, stderr: expect.stringMatching(/sees no GPU/) });
+    expect(hidden).toMatchObject({
+      status: 0,
+      stdout: planted,
+      stderr: expect.stringMatching(/sees no GPU/),
+    });
   });
 });

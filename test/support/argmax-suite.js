@@ -39,8 +39,11 @@ export function randomRows(rows, columns, dtype, seed, oddShare = 0.01) {
   const least = dtype.startsWith('u') ? 0n : -(2n ** (bits - 1n));
   const next = () => {
     const odd = uniform() < oddShare;
-    if (dtype.startsWith('f')) return odd ? pick([NaN, Infinity, -Infinity, 0, -0]) : Math.floor(uniform() * 4000 - 2000) / 8;
-    const value = least + (odd ? pick([0n, 2n ** bits - 1n]) : (BigInt(Math.floor(uniform() * 4096)) * 2n ** bits) / 4096n);
+    if (dtype.startsWith('f'))
+      return odd ? pick([NaN, Infinity, -Infinity, 0, -0]) : Math.floor(uniform() * 4000 - 2000) / 8;
+    const value =
+      least +
+      (odd ? pick([0n, 2n ** bits - 1n]) : (BigInt(Math.floor(uniform() * 4096)) * 2n ** bits) / 4096n);
     return bits === 64n ? value : Number(value);
   };
   return Array.from({ length: rows }, () => Array.from({ length: columns }, next));
@@ -58,37 +61,59 @@ const shape = fc
   )
   .chain((sides) => fc.constantFrom(sides, sides.toReversed()));
 
-const question = fc.record({ axis: fc.constantFrom('row', 'column'), min: fc.boolean(), nan: fc.constantFrom('propagate', 'skip') });
+const question = fc.record({
+  axis: fc.constantFrom('row', 'column'),
+  min: fc.boolean(),
+  nan: fc.constantFrom('propagate', 'skip'),
+});
 
 /** `launches` is an arbitrary of further options, such as a geometry. */
 export function describeArgmax(backend, variants, launches) {
   const hasNumpy = pythonHas('numpy');
-  const cases = hasNumpy ? askPython(fileURLToPath(new URL('argmax_cases.py', import.meta.url)), scratch.folder) : [];
+  const cases = hasNumpy
+    ? askPython(fileURLToPath(new URL('argmax_cases.py', import.meta.url)), scratch.folder)
+    : [];
 
   describe.each(variants)('%s', (variant) => {
-    test.skipIf(!hasNumpy)('equals NumPy on ties, infinities, NaN, wide integers and odd shapes', async () => {
-      expect(cases.length).toBeGreaterThan(20);
-      for (const { paths, answers } of cases) {
-        for (const path of paths) {
-          const dataset = await openDataset(path);
-          for (const { options, indices, values } of answers) {
-            const found = await extremaOf(dataset, { backend, variant, ...options });
-            const expected = { indices, values: values.map((text) => fromPython(text, found.values[0])) };
-            expect(found, `${path} ${JSON.stringify(options)}`).toEqual(expected);
+    test.skipIf(!hasNumpy)(
+      'equals NumPy on ties, infinities, NaN, wide integers and odd shapes',
+      async () => {
+        expect(cases.length).toBeGreaterThan(20);
+        for (const { paths, answers } of cases) {
+          for (const path of paths) {
+            const dataset = await openDataset(path);
+            for (const { options, indices, values } of answers) {
+              const found = await extremaOf(dataset, { backend, variant, ...options });
+              const expected = { indices, values: values.map((text) => fromPython(text, found.values[0])) };
+              expect(found, `${path} ${JSON.stringify(options)}`).toEqual(expected);
+            }
+            await closeDataset(dataset);
           }
-          await closeDataset(dataset);
         }
-      }
-    });
+      },
+    );
 
     test('equals the definition for any shape, type, order and launch', async () => {
-      const data = fc.record({ shape, dtype: fc.constantFrom(...dtypes), order: fc.constantFrom('row', 'column'), seed: fc.nat(), odd: fc.constantFrom(0, 0.002, 0.9) });
-      const property = fc.asyncProperty(data, question, launches, async ({ shape, dtype, order, seed, odd }, asked, launch) => {
-        const rows = randomRows(...shape, dtype, seed, odd);
-        const dataset = await datasetOf(scratch, rows, dtype, order);
-        expect(await extremaOf(dataset, { backend, variant, ...asked, ...launch })).toEqual(expectedExtrema(rows, asked));
-        await closeDataset(dataset);
+      const data = fc.record({
+        shape,
+        dtype: fc.constantFrom(...dtypes),
+        order: fc.constantFrom('row', 'column'),
+        seed: fc.nat(),
+        odd: fc.constantFrom(0, 0.002, 0.9),
       });
+      const property = fc.asyncProperty(
+        data,
+        question,
+        launches,
+        async ({ shape, dtype, order, seed, odd }, asked, launch) => {
+          const rows = randomRows(...shape, dtype, seed, odd);
+          const dataset = await datasetOf(scratch, rows, dtype, order);
+          expect(await extremaOf(dataset, { backend, variant, ...asked, ...launch })).toEqual(
+            expectedExtrema(rows, asked),
+          );
+          await closeDataset(dataset);
+        },
+      );
       await fc.assert(property, { numRuns: 150, endOnFailure: true });
     });
   });
@@ -99,7 +124,16 @@ export async function openHugeRow() {
   const [length, index] = [2 ** 31 + 1003, 2 ** 31 + 77];
   const file = openSync(scratch.path('huge.bin'), 'w');
   ftruncateSync(file, length);
-  for (const [at, value] of [[5, 8], [2 ** 31 - 1, 8], [index, 9], [length - 1, 9]]) writeSync(file, Int8Array.of(value), 0, 1, at);
+  for (const [at, value] of [
+    [5, 8],
+    [2 ** 31 - 1, 8],
+    [index, 9],
+    [length - 1, 9],
+  ])
+    writeSync(file, Int8Array.of(value), 0, 1, at);
   closeSync(file);
-  return { dataset: await openDataset(scratch.path('huge.bin'), { dtype: 'int8', shape: '1x-1' }), expected: { indices: [index], values: [9] } };
+  return {
+    dataset: await openDataset(scratch.path('huge.bin'), { dtype: 'int8', shape: '1x-1' }),
+    expected: { indices: [index], values: [9] },
+  };
 }

@@ -6,5 +6,9 @@ export const bin = fileURLToPath(new URL('../../bin/warpbench.js', import.meta.u
 /** Runs the built command line. A last argument that is an object adds to its environment. */
 export function warpbench(...args) {
   const extra = typeof args.at(-1) === 'object' ? args.pop() : {};
-  return spawnSync(process.execPath, [bin, ...args], { encoding: 'utf8', env: { ...process.env, ...extra }, maxBuffer: 1 << 28 });
+  return spawnSync(process.execPath, [bin, ...args], {
+    encoding: 'utf8',
+    env: { ...process.env, ...extra },
+    maxBuffer: 1 << 28,
+  });
 }

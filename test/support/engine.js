@@ -23,7 +23,8 @@ export function run(operation, dataset, options, control) {
 
 /** Opens rows of values as a raw file of that type and order. */
 export function datasetOf(scratch, rows, dtype = 'float64', order = 'row') {
-  const stored = order === 'row' ? rows.flat() : rows[0].flatMap((_, column) => rows.map((row) => row[column]));
+  const stored =
+    order === 'row' ? rows.flat() : rows[0].flatMap((_, column) => rows.map((row) => row[column]));
   const path = scratch.write('matrix.bin', arrayTypes[dtype].from(stored));
   return openDataset(path, { dtype, order, shape: `${rows.length}x${rows[0].length}` });
 }

@@ -25,7 +25,11 @@ test.each([
   [300_001, 16, 'row'],
   [300_001, 16, 'column'],
 ])('finds what was planted in %i × %i, %s order, which takes many tasks', async (rows, columns, order) => {
-  const { matrix, shape, answer } = await argmax.generator.generate({ rows, columns, order, dtype: 'float32' }, 5, {});
+  const { matrix, shape, answer } = await argmax.generator.generate(
+    { rows, columns, order, dtype: 'float32' },
+    5,
+    {},
+  );
   const found = await extremaOf({ matrix, shape, labelColumns: [] }, { ...cpu, workers: '3' });
   const planted = rowsOf(answer);
   expect(found.indices.join()).toBe(planted.map((row) => row[1]).join());
@@ -64,7 +68,14 @@ test('the plots show the result, and a long row as ranges', async () => {
 
 describe('verification', () => {
   const question = { axis: 'row', min: false, nan: 'propagate', seconds: 3 };
-  const vector = async (values, dtype) => (await datasetOf(scratch, values.map((value) => [value]), dtype)).matrix;
+  const vector = async (values, dtype) =>
+    (
+      await datasetOf(
+        scratch,
+        values.map((value) => [value]),
+        dtype,
+      )
+    ).matrix;
 
   test.each([
     ['the right answer', [1, 0], [3, NaN], 'full'],
@@ -73,7 +84,10 @@ describe('verification', () => {
     ['NaN for a number', [1, 0], [NaN, NaN], 'failed'],
     ['a number for NaN', [1, 0], [3, 5], 'failed'],
   ])('of %s', async (_, indices, values, outcome) => {
-    const { matrix } = await datasetOf(scratch, [[1, 3, 3], [NaN, 5, 1]]);
+    const { matrix } = await datasetOf(scratch, [
+      [1, 3, 3],
+      [NaN, 5, 1],
+    ]);
     const result = { index: await vector(indices, 'int32'), value: await vector(values, 'float64') };
     expect(await runTask('argmax', 'verify', { matrix, ...question, ...result })).toMatchObject({ outcome });
   });
@@ -91,6 +105,8 @@ describe('verification', () => {
 test('a run reports progress, can be cancelled, and leaves the data usable', async () => {
   const dataset = await generateDataset(argmax);
   const long = { ...cpu, variant: 'reference', repeat: '10000' };
-  expect(await failureOf(run('argmax', dataset, long, cancelDuring('Running')))).toMatchObject({ code: 'cancelled' });
+  expect(await failureOf(run('argmax', dataset, long, cancelDuring('Running')))).toMatchObject({
+    code: 'cancelled',
+  });
   expect((await run('argmax', dataset, { ...cpu, verify: true })).record.verified).toBe('full');
 });

@@ -22,7 +22,8 @@ export const readWithPoint: CellReader = (cell) => {
 };
 
 // A point beside a decimal comma would be a thousands mark, or a mistake.
-export const readWithComma: CellReader = (cell) => (cell.includes('.') ? undefined : readWithPoint(cell.replace(',', '.')));
+export const readWithComma: CellReader = (cell) =>
+  cell.includes('.') ? undefined : readWithPoint(cell.replace(',', '.'));
 
 export function isIntegerText(cell: string): boolean {
   return /^\s*[+-]?\d+\s*$/.test(cell);

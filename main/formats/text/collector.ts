@@ -18,13 +18,17 @@ class Labels {
   private readonly codeOf = new Map<string, number>();
   private readonly codes = new native.MatrixBuilder('int32', 1);
 
-  constructor(private readonly name: string, private readonly position: number) {}
+  constructor(
+    private readonly name: string,
+    private readonly position: number,
+  ) {}
 
   take(rows: Row[]): void {
     const codes = Int32Array.from(rows, ({ cells }) => {
       const label = cells[this.position]?.trim() ?? '';
       const code = this.codeOf.get(label) ?? this.codeOf.size;
-      if (code === mostLabels) throw inputError(`Column ${quote(this.name)} has over ${countOf(mostLabels, 'different text')}.`);
+      if (code === mostLabels)
+        throw inputError(`Column ${quote(this.name)} has over ${countOf(mostLabels, 'different text')}.`);
       // A slice of the file's text would keep all of that text in memory.
       if (code === this.codeOf.size) this.codeOf.set(structuredClone(label), code);
       return code;
@@ -33,7 +37,12 @@ class Labels {
   }
 
   finish(): LabelColumn {
-    return { name: this.name, position: this.position, labels: [...this.codeOf.keys()], codes: this.codes.finish() };
+    return {
+      name: this.name,
+      position: this.position,
+      labels: [...this.codeOf.keys()],
+      codes: this.codes.finish(),
+    };
   }
 }
 
@@ -55,10 +64,16 @@ export class Collector {
   private blanks: Row[] = [];
   private skippedBlanks = 0;
 
-  constructor(private readonly fileName: string, private readonly dialect: Dialect, private readonly dtype: TextDtype) {
+  constructor(
+    private readonly fileName: string,
+    private readonly dialect: Dialect,
+    private readonly dtype: TextDtype,
+  ) {
     const positions = dialect.isText.map((_, position) => position);
     this.numeric = positions.filter((position) => !dialect.isText[position]);
-    this.labels = positions.filter((position) => dialect.isText[position]).map((position) => new Labels(this.nameAt(position), position));
+    this.labels = positions
+      .filter((position) => dialect.isText[position])
+      .map((position) => new Labels(this.nameAt(position), position));
     this.numbers = new native.MatrixBuilder(dtype, this.numeric.length);
   }
 
@@ -90,10 +105,14 @@ export class Collector {
     if (this.skippedBlanks > 0) notices.push(`Skipped ${countOf(this.skippedBlanks, 'blank line')}.`);
     if (labelColumns.length > 0) {
       const names = labelColumns.slice(0, 8).map(({ name }) => quote(name));
-      notices.push(`Kept ${countOf(labelColumns.length, 'column')} as text, apart from the numbers: ${names.join(', ')}.`);
+      notices.push(
+        `Kept ${countOf(labelColumns.length, 'column')} as text, apart from the numbers: ${names.join(', ')}.`,
+      );
     }
     if (this.needs.rounded && this.dtype === 'float64') {
-      notices.push(`Integers beyond 2^53 were rounded to float64, since no integer type holds every cell. The first is at ${this.needs.rounded}.`);
+      notices.push(
+        `Integers beyond 2^53 were rounded to float64, since no integer type holds every cell. The first is at ${this.needs.rounded}.`,
+      );
     }
     const names = this.dialect.header && this.numeric.map((position) => this.nameAt(position));
     return { format: 'text', matrix, shape: [matrix.rows, matrix.columns], names, labelColumns, notices };
@@ -123,7 +142,10 @@ export class Collector {
         this.blanks = [];
       }
       if (row.cells.length !== isText.length) {
-        throw inputError(`${this.fileName} is ragged: line ${String(row.line)} has ${countOf(row.cells.length, 'cell')}, but line ${String(firstLine)} has ${countOf(isText.length, 'cell')}.`, row.line === firstLine + 1 ? 'skipRows' : undefined);
+        throw inputError(
+          `${this.fileName} is ragged: line ${String(row.line)} has ${countOf(row.cells.length, 'cell')}, but line ${String(firstLine)} has ${countOf(isText.length, 'cell')}.`,
+          row.line === firstLine + 1 ? 'skipRows' : undefined,
+        );
       }
       rows.push(row);
     }
@@ -167,9 +189,13 @@ export class Collector {
     const cell = row.cells[position] ?? '';
     const problem = `${this.fileName}, ${this.placeOf(row, position)}: ${quote(cell)} is not a number.`;
     if (readWithComma(cell) !== undefined) {
-      return inputError(`${problem} If its comma is a decimal mark, set the decimal mark to ",". Thousands marks must be removed.`, 'decimal');
+      return inputError(
+        `${problem} If its comma is a decimal mark, set the decimal mark to ",". Thousands marks must be removed.`,
+        'decimal',
+      );
     }
-    if (readWithPoint(cell) !== undefined) return inputError(`${problem} It has a point, and the decimal mark is ",".`, 'decimal');
+    if (readWithPoint(cell) !== undefined)
+      return inputError(`${problem} It has a point, and the decimal mark is ",".`, 'decimal');
     return inputError(`${problem} Correct it, or name the column as a text column.`, 'textColumns');
   }
 }

@@ -26,18 +26,33 @@ async function findDelimiter(source: Source, options: TextOptions, control: Cont
     const lines = text.replace(/^\s*\n/, '');
     if (lines === '') continue;
     const splitsEvenly = (delimiter: string): boolean => {
-      const { data } = Papa.parse<string[]>(lines, { delimiter, newline: '\n', preview: 2, skipEmptyLines: true, fastMode: false });
+      const { data } = Papa.parse<string[]>(lines, {
+        delimiter,
+        newline: '\n',
+        preview: 2,
+        skipEmptyLines: true,
+        fastMode: false,
+      });
       return data.every((cells) => cells.length > 1);
     };
-    const candidates = ['\t', ';', '|', ','].filter((mark) => mark !== options.decimal && lines.includes(mark));
+    const candidates = ['\t', ';', '|', ','].filter(
+      (mark) => mark !== options.decimal && lines.includes(mark),
+    );
     return candidates.find(splitsEvenly) ?? (options.decimal === ',' ? ';' : (candidates[0] ?? ','));
   }
   return ',';
 }
 
-async function sampleOf(source: Source, options: TextOptions, delimiter: string, control: Control): Promise<Row[]> {
+async function sampleOf(
+  source: Source,
+  options: TextOptions,
+  delimiter: string,
+  control: Control,
+): Promise<Row[]> {
   const sample: Row[] = [];
-  const wantsMore = (): boolean => sample.length < 3 || (sample.length < sampleRows && sample.length * (sample[0]?.cells.length ?? 0) < sampleCells);
+  const wantsMore = (): boolean =>
+    sample.length < 3 ||
+    (sample.length < sampleRows && sample.length * (sample[0]?.cells.length ?? 0) < sampleCells);
   await forEachBatch(source, options, delimiter, control, (rows) => {
     for (const row of rows) if (!isBlank(row) && wantsMore()) sample.push(row);
     return wantsMore();
@@ -59,7 +74,9 @@ function holdsText(rows: Row[], position: number, readCell: CellReader): boolean
 
 /** A number with marks that the reader does not take, such as 1,5 or 1,234.5. It must not become a label. */
 function looksNumeric(cell: string): boolean {
-  return /^\s*[+-]?\d[\d.,]*([ed][+-]?\d+)?\s*$/i.test(cell) && !/^\s*\d{1,4}\.\d{1,2}\.\d{1,4}\s*$/.test(cell);
+  return (
+    /^\s*[+-]?\d[\d.,]*([ed][+-]?\d+)?\s*$/i.test(cell) && !/^\s*\d{1,4}\.\d{1,2}\.\d{1,4}\s*$/.test(cell)
+  );
 }
 
 /** 0, 1, 2, ...: what pandas writes for columns that have no names. */
@@ -74,7 +91,10 @@ function isHeader(source: Source, { cells, line }: Row, isText: boolean[], readC
   const word = overNumbers.find((cell) => readCell(cell) === undefined && !looksNumeric(cell));
   const number = overNumbers.find((cell) => Number.isFinite(readCell(cell)));
   if (word !== undefined && number !== undefined) {
-    throw inputError(`${source.name}, line ${String(line)} has both words (${quote(word)}) and numbers (${quote(number)}). Say whether it is a header.`, 'header');
+    throw inputError(
+      `${source.name}, line ${String(line)} has both words (${quote(word)}) and numbers (${quote(number)}). Say whether it is a header.`,
+      'header',
+    );
   }
   return word !== undefined;
 }
@@ -84,7 +104,10 @@ export async function findDialect(source: Source, options: TextOptions, control:
   const delimiter = options.delimiter ?? (await findDelimiter(source, options, quiet));
   const readCell = options.decimal === ',' ? readWithComma : readWithPoint;
   const [first, ...rest] = await sampleOf(source, options, delimiter, quiet);
-  if (!first) throw inputError(`${source.name} is empty: it has ${options.skipRows ? 'nothing after the skipped rows' : 'only blank lines'}.`);
+  if (!first)
+    throw inputError(
+      `${source.name} is empty: it has ${options.skipRows ? 'nothing after the skipped rows' : 'only blank lines'}.`,
+    );
 
   const body = options.header === 'no' ? [first, ...rest] : rest;
   const isText = first.cells.map((_, position) => holdsText(body, position, readCell));
@@ -93,12 +116,15 @@ export async function findDialect(source: Source, options: TextOptions, control:
   // The index column of pandas and R has no name.
   if (header?.[0] === '' && header.length > 1) isText[0] = true;
   const inDoubt = !options.header && !named && (isCounting(first.cells) || isText.includes(true));
-  const notices = inDoubt ? [`Line ${String(first.line)} was read as data. If it holds the column names, set the header to yes.`] : [];
+  const notices = inDoubt
+    ? [`Line ${String(first.line)} was read as data. If it holds the column names, set the header to yes.`]
+    : [];
 
   for (const wanted of options.textColumns ?? []) {
     const byName = header?.findIndex((name) => name.toLowerCase() === wanted.toLowerCase()) ?? -1;
     const position = byName < 0 && /^\d+$/.test(wanted) ? Number(wanted) : byName;
-    if (!(position in first.cells)) throw inputError(`${source.name} has no column ${quote(wanted)}.`, 'textColumns');
+    if (!(position in first.cells))
+      throw inputError(`${source.name} has no column ${quote(wanted)}.`, 'textColumns');
     isText[position] = true;
   }
   return { delimiter, readCell, firstLine: first.line, header, isText, notices };

@@ -11,7 +11,10 @@ import { forEachBatch } from './rows';
 export async function readText(source: Source, options: TextOptions, control: Control): Promise<Contents> {
   const dialect = await findDialect(source, options, control);
   if (!dialect.isText.includes(false)) {
-    throw inputError(`${source.name} has no column of numbers when its lines are split at ${JSON.stringify(dialect.delimiter)}. Check the delimiter, and skip any rows above the table.`, 'delimiter');
+    throw inputError(
+      `${source.name} has no column of numbers when its lines are split at ${JSON.stringify(dialect.delimiter)}. Check the delimiter, and skip any rows above the table.`,
+      'delimiter',
+    );
   }
   const collect = async (dtype: TextDtype): Promise<Collector> => {
     const collector = new Collector(source.name, dialect, dtype);

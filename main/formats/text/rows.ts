@@ -23,25 +23,36 @@ function decoderFor(encoding: string): TextDecoder {
   try {
     return new TextDecoder(encoding, { fatal: true });
   } catch {
-    throw inputError(`There is no encoding called ${quote(encoding)}. Try utf-8, utf-16le or windows-1252.`, 'encoding');
+    throw inputError(
+      `There is no encoding called ${quote(encoding)}. Try utf-8, utf-16le or windows-1252.`,
+      'encoding',
+    );
   }
 }
 
 /** The file's text in pieces that end with a line, with every kind of line end made "\n". */
-export async function* linesOf(source: Source, options: TextOptions, control: Control): AsyncGenerator<string> {
+export async function* linesOf(
+  source: Source,
+  options: TextOptions,
+  control: Control,
+): AsyncGenerator<string> {
   const decoder = decoderFor(options.encoding ?? 'utf-8');
   const decode = (bytes?: Buffer): string => {
     try {
       return decoder.decode(bytes, { stream: bytes !== undefined });
     } catch {
-      throw inputError(`${source.name} is not ${decoder.encoding} text. Name its encoding, such as windows-1252 or utf-16le, or give a type and shape if it is binary.`, 'encoding');
+      throw inputError(
+        `${source.name} is not ${decoder.encoding} text. Name its encoding, such as windows-1252 or utf-16le, or give a type and shape if it is binary.`,
+        'encoding',
+      );
     }
   };
   let toSkip = options.skipRows ?? 0;
   const tidy = (text: string): string => {
     const lines = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
     let start = 0;
-    for (; toSkip > 0 && start < lines.length; toSkip--) start = lines.indexOf('\n', start) + 1 || lines.length;
+    for (; toSkip > 0 && start < lines.length; toSkip--)
+      start = lines.indexOf('\n', start) + 1 || lines.length;
     return lines.slice(start);
   };
 
@@ -55,7 +66,10 @@ export async function* linesOf(source: Source, options: TextOptions, control: Co
       const end = Math.max(text.lastIndexOf('\n'), text.slice(0, -1).lastIndexOf('\r')) + 1;
       if (end > 0) yield tidy(unfinished + text.slice(0, end));
       unfinished = end > 0 ? text.slice(end) : unfinished + text;
-      if (unfinished.length > longestLine) throw inputError(`${source.name} has a line of over ${formatBytes(longestLine)}. Save data this wide as .npy.`);
+      if (unfinished.length > longestLine)
+        throw inputError(
+          `${source.name} has a line of over ${formatBytes(longestLine)}. Save data this wide as .npy.`,
+        );
     }
   } catch (error) {
     rethrowFileError(error, 'read', source.path);
@@ -64,7 +78,13 @@ export async function* linesOf(source: Source, options: TextOptions, control: Co
 }
 
 /** Gives `take` the rows in batches, until the file ends or it returns false. */
-export function forEachBatch(source: Source, options: TextOptions, delimiter: string, control: Control, take: (rows: Row[]) => boolean): Promise<void> {
+export function forEachBatch(
+  source: Source,
+  options: TextOptions,
+  delimiter: string,
+  control: Control,
+  take: (rows: Row[]) => boolean,
+): Promise<void> {
   const text = Readable.from(linesOf(source, options, control), { highWaterMark: 1 });
   let line = (options.skipRows ?? 0) + 1;
   let hasQuotes = false;
@@ -73,7 +93,8 @@ export function forEachBatch(source: Source, options: TextOptions, delimiter: st
     hasQuotes ||= piece.includes('"');
     unparsed += piece.length;
   });
-  const unclosedQuote = (at: number): Error => inputError(`${source.name}, line ${String(at)}: a quote is not closed where its cell ends.`);
+  const unclosedQuote = (at: number): Error =>
+    inputError(`${source.name}, line ${String(at)}: a quote is not closed where its cell ends.`);
 
   return new Promise<void>((resolve, reject) => {
     Papa.parse<string[]>(text, {
@@ -82,7 +103,8 @@ export function forEachBatch(source: Source, options: TextOptions, delimiter: st
       chunk({ data, errors }, parser) {
         const rows = data.map((cells) => {
           const row = { cells, line: line++ };
-          if (hasQuotes) for (const cell of cells) if (cell.includes('\n')) line += cell.split('\n').length - 1;
+          if (hasQuotes)
+            for (const cell of cells) if (cell.includes('\n')) line += cell.split('\n').length - 1;
           return row;
         });
         if (errors[0]) throw unclosedQuote(rows[errors[0].row ?? 0]?.line ?? line);

@@ -25,7 +25,8 @@ Candidate<T> scanLongLine(const T* line, uint32_t length, const Ranking<T> ranki
     const T* first = line + begin;
     const size_t count = std::min(block, length - begin);
     KeyOf<T> greatest = Ranking<T>::lowest;
-    for (size_t offset = 0; offset < count; ++offset) greatest = std::max(greatest, ranking.key(first[offset]));
+    for (size_t offset = 0; offset < count; ++offset)
+      greatest = std::max(greatest, ranking.key(first[offset]));
     best.consider(greatest, begin);
   }
   const T* winner = line + best.position;
@@ -102,15 +103,19 @@ void scanTile(const Window<T>& window, Candidate<T>* best) {
 template <class T>
 Work scanAll(const Problem& problem, const Window<T>& whole, CpuRun& run) {
   const uint64_t taskElements =
-      std::clamp<uint64_t>(problem.matrix.bytes() / (16 * run.workers), smallestTaskBytes, 16 << 20) / sizeof(T);
-  const uint64_t linesPerTile =
-      std::min(problem.lines, problem.contiguous() ? std::clamp<uint64_t>(taskElements / problem.length, 1, tileLines)
-                                                   : uint64_t{tileLines});
+      std::clamp<uint64_t>(problem.matrix.bytes() / (16 * run.workers), smallestTaskBytes, 16 << 20) /
+      sizeof(T);
+  const uint64_t linesPerTile = std::min(
+      problem.lines, problem.contiguous() ? std::clamp<uint64_t>(taskElements / problem.length, 1, tileLines)
+                                          : uint64_t{tileLines});
   // Each segment leaves a candidate for each line, so segments are long enough to make that negligible.
-  const uint64_t segmentLength = std::min(problem.length, std::max<uint64_t>(taskElements / linesPerTile, 256));
-  const uint64_t tiles = divideUp(problem.lines, linesPerTile), segments = divideUp(problem.length, segmentLength);
+  const uint64_t segmentLength =
+      std::min(problem.length, std::max<uint64_t>(taskElements / linesPerTile, 256));
+  const uint64_t tiles = divideUp(problem.lines, linesPerTile),
+                 segments = divideUp(problem.length, segmentLength);
   const auto windowOf = [&](uint64_t task) {
-    const uint64_t firstLine = task / segments * linesPerTile, firstPosition = task % segments * segmentLength;
+    const uint64_t firstLine = task / segments * linesPerTile,
+                   firstPosition = task % segments * segmentLength;
     return whole.part(firstLine, std::min(linesPerTile, problem.lines - firstLine), firstPosition,
                       std::min(segmentLength, problem.length - firstPosition));
   };
@@ -131,7 +136,8 @@ Work scanAll(const Problem& problem, const Window<T>& whole, CpuRun& run) {
     const HostArray<Candidate<T>> partial(tiles * segments * linesPerTile);
     parallelRanges(run.job, run.workers, tiles * segments, 1,
                    [&](uint64_t task, uint64_t) { scanTile(windowOf(task), &partial[task * linesPerTile]); });
-    for (uint64_t task = 0; task < tiles * segments; ++task) storeTile(windowOf(task), &partial[task * linesPerTile]);
+    for (uint64_t task = 0; task < tiles * segments; ++task)
+      storeTile(windowOf(task), &partial[task * linesPerTile]);
   }
   return {problem.matrix.bytes() + problem.indexLayout().bytes() + problem.valueLayout().bytes(),
           problem.matrix.elements()};
@@ -145,7 +151,8 @@ Bundle runTunedOnCpu(const Bundle& request, CpuRun& run) {
   const MatrixPtr values = run.allocateResult("value", problem.valueLayout());
   run.compute("argmaxCpu", [&] {
     return withRankedType(problem.matrix.dtype, [&]<class T>(T) {
-      return scanAll(problem, Window<T>(problem, problem.matrix.data<T>(), indices->data(), values->data<T>()), run);
+      return scanAll(problem,
+                     Window<T>(problem, problem.matrix.data<T>(), indices->data(), values->data<T>()), run);
     });
   });
   return {{{"index", indices}, {"value", values}}, {}};

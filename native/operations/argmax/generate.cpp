@@ -52,7 +52,8 @@ Bundle generate(const Bundle& request, Job& job) {
     for (uint64_t row = 0; row < layout.rows; ++row) {
       const uint64_t column = places.bits(row) % layout.columns;
       indices->data<int64_t>()[row] = static_cast<int64_t>(column);
-      values->data<T>()[row] = data[row * layout.rowStride() + column * layout.columnStride()] = peak<T>(peaks, row);
+      values->data<T>()[row] = data[row * layout.rowStride() + column * layout.columnStride()] =
+          peak<T>(peaks, row);
     }
   });
   return {{{"matrix", matrix}, {"index", indices}, {"value", values}}, {}};

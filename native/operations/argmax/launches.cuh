@@ -21,8 +21,9 @@ struct Cut {
 inline Cut cutFor(const Problem& problem, Spread spread) {
   constexpr uint64_t stepsPerThread = 1 << 18, elementsPerLaunch = 1ull << 31, stepsToFinishLine = 8;
   const uint64_t linesAtOnce = std::min(spread.linesAtOnce, problem.lines);
-  const uint64_t length = std::min({problem.length, Window<float>::longest, spread.threadsPerLine * stepsPerThread,
-                                    divideUp(elementsPerLaunch, linesAtOnce)});
+  const uint64_t length =
+      std::min({problem.length, Window<float>::longest, spread.threadsPerLine * stepsPerThread,
+                divideUp(elementsPerLaunch, linesAtOnce)});
   const uint64_t stepsPerLine = divideUp(length, spread.threadsPerLine) + stepsToFinishLine;
   const uint64_t lines = std::min({problem.lines, linesAtOnce * divideUp(stepsPerThread, stepsPerLine),
                                    divideUp(elementsPerLaunch, std::max(length, spread.threadsPerLine))});

@@ -23,7 +23,8 @@ class Ranking {
   static constexpr Key lowest = std::numeric_limits<Key>::min(), highest = std::numeric_limits<Key>::max();
 
   explicit Ranking(const Problem& problem)
-      : flip_(static_cast<Key>((problem.findMinimum ? -1 : 0) ^ (isUnsigned(problem.matrix.dtype) ? lowest : 0))),
+      : flip_(static_cast<Key>((problem.findMinimum ? -1 : 0) ^
+                               (isUnsigned(problem.matrix.dtype) ? lowest : 0))),
         nanKey_(problem.skipNan ? lowest : highest) {}
 
   HOST_DEVICE Key key(T value) const {

@@ -51,13 +51,14 @@ Bundle runReference(const Bundle& request, CpuRun& run) {
   const MatrixPtr values = run.allocateResult("value", problem.valueLayout());
   run.compute("argmaxReference", [&] {
     withType(problem.matrix.dtype, [&]<class T>(T) {
-      parallelRanges(run.job, 1, problem.lines, linesPerMillionElements(problem), [&](uint64_t begin, uint64_t end) {
-        for (uint64_t line = begin; line < end; ++line) {
-          const Extremum<T> best = extremumOf<T>(problem, line, run.job);
-          indices->data<int64_t>()[line] = best.index;
-          values->data<T>()[line] = best.value;
-        }
-      });
+      parallelRanges(run.job, 1, problem.lines, linesPerMillionElements(problem),
+                     [&](uint64_t begin, uint64_t end) {
+                       for (uint64_t line = begin; line < end; ++line) {
+                         const Extremum<T> best = extremumOf<T>(problem, line, run.job);
+                         indices->data<int64_t>()[line] = best.index;
+                         values->data<T>()[line] = best.value;
+                       }
+                     });
     });
     return Work{problem.matrix.bytes() + indices->bytes() + values->bytes(), problem.matrix.elements()};
   });
@@ -77,7 +78,8 @@ Bundle verify(const Bundle& request, Job& job) {
              " and value " + std::to_string(found.value) + ", but the reference has " +
              std::to_string(expected.index) + " and " + std::to_string(expected.value);
     };
-    return verifyItems(job, problem.lines, linesPerMillionElements(problem), request.number("seconds"), check);
+    return verifyItems(job, problem.lines, linesPerMillionElements(problem), request.number("seconds"),
+                       check);
   });
 }
 

@@ -28,7 +28,8 @@ struct Plan {
     if (!problem.contiguous()) {
       mapping = Mapping::acrossLines;
       pack = problem.lines % packAcross<T> == 0 ? packAcross<T> : 1;
-      const uint64_t wanted = std::max(usualThreadsAcross, threads / std::bit_ceil(divideUp(problem.length, 32)));
+      const uint64_t wanted =
+          std::max(usualThreadsAcross, threads / std::bit_ceil(divideUp(problem.length, 32)));
       across = std::min({problem.lines / pack, wanted, threads});
       tileLines = across * pack;
       threadsPerLine = threads / across;
@@ -55,7 +56,11 @@ struct Plan {
 
   Kernel kernel() const {
     const auto make = [&](const char* name, auto function, uint64_t stride, uint64_t candidates) {
-      return Kernel{name, reinterpret_cast<const void*>(function), {}, {stride, stride}, candidates * sizeof(Candidate<T>)};
+      return Kernel{name,
+                    reinterpret_cast<const void*>(function),
+                    {},
+                    {stride, stride},
+                    candidates * sizeof(Candidate<T>)};
     };
     if (mapping == Mapping::teamPerLine) return make("argmaxTeamPerLine", teamPerLine<T>, 16, 0);
     if (mapping == Mapping::blocksPerLine) return make("argmaxBlocksPerLine", blocksPerLine<T>, 16, threads);
@@ -99,13 +104,15 @@ Bundle runTyped(const Bundle& request, const Kernel& kernel, GpuRun& gpu) {
   // A window may have fewer lines than the whole, and then shares each among more blocks.
   const uint64_t sharingBlocks = std::min(blocks, 2 * mostSegments);
   const uint64_t mostPerTile = plan.segments(1, problem.length, sharingBlocks);
-  const uint64_t partialTiles = std::min(sharingBlocks, mostPerTile * divideUp(problem.lines, plan.tileLines));
-  Candidate<T>* partial =
-      mostPerTile > 1 ? gpu.allocate<Candidate<T>>("partial results", partialTiles * plan.tileLines) : nullptr;
+  const uint64_t partialTiles =
+      std::min(sharingBlocks, mostPerTile * divideUp(problem.lines, plan.tileLines));
+  Candidate<T>* partial = mostPerTile > 1
+                              ? gpu.allocate<Candidate<T>>("partial results", partialTiles * plan.tileLines)
+                              : nullptr;
 
   return launchWindows<T>(request, gpu, cut, Overlap::withUpload, [&](const Window<T>& window) {
     const Sharing<T> sharing{static_cast<uint32_t>(plan.segments(window.lines, window.length, sharingBlocks)),
- static_cast<uint32_t>(divideUp(plan.threadsPerLine, plan.pack)), partial,
+                             static_cast<uint32_t>(divideUp(plan.threadsPerLine, plan.pack)), partial,
                              gpu.tickets()};
     if (plan.mapping == Mapping::teamPerLine) {
       gpu.launch(kernel, window.work(), window, static_cast<unsigned>(plan.threadsPerLine));
@@ -118,7 +125,8 @@ Bundle runTyped(const Bundle& request, const Kernel& kernel, GpuRun& gpu) {
 }
 
 Bundle run(const Bundle& request, const Kernel& kernel, GpuRun& gpu) {
-  return withRankedType(request.matrix("matrix")->dtype, [&]<class T>(T) { return runTyped<T>(request, kernel, gpu); });
+  return withRankedType(request.matrix("matrix")->dtype,
+                        [&]<class T>(T) { return runTyped<T>(request, kernel, gpu); });
 }
 
 }  // namespace

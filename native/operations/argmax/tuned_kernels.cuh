@@ -11,6 +11,9 @@
 
 namespace warpbench::argmax {
 
+#ifndef SHUFFLE
+#define SHUFFLE true
+#endif
 inline constexpr unsigned loadsInFlight = 4;
 
 template <class T>
@@ -52,7 +55,8 @@ __device__ Candidate<T> scanLine(const Window<T>& window, uint64_t line, uint32_
   using Packed = Pack<T, packAlong<T>>;
   const T* first = window.data + line * window.lineStride;
   // Elements before the first aligned pack, and after the last, are the edges.
-  const uint32_t head = min(window.length, static_cast<uint32_t>(-reinterpret_cast<uintptr_t>(first) % 16 / sizeof(T)));
+  const uint32_t head =
+      min(window.length, static_cast<uint32_t>(-reinterpret_cast<uintptr_t>(first) % 16 / sizeof(T)));
   const uint32_t packs = (window.length - head) / packAlong<T>;
   const uint32_t edges = window.length - packs * packAlong<T>;
   const auto edgePosition = [&](uint32_t edge) { return edge < head ? edge : edge + packs * packAlong<T>; };
@@ -70,81 +74,106 @@ __device__ Candidate<T> scanLine(const Window<T>& window, uint64_t line, uint32_
       });
 #pragma unroll 1
   for (uint32_t edge = rank; edge < edges; edge += ranks) {
-    best.merge({window.ranking.key(edge == rank ? firstEdge : first[edgePosition(edge)]), edgePosition(edge)});
+    best.merge(
+        {window.ranking.key(edge == rank ? firstEdge : first[edgePosition(edge)]), edgePosition(edge)});
   }
   return best;
 }
 
-// The best among each run of `lanes` lanes, in all of them. The whole warp must call it.
+// Merges with the candidate of the lane whose number differs by `distance`. The whole warp must call it.
+template <class T>
+__device__ void mergeWithLane(Candidate<T>& best, unsigned distance) {
+  best.merge({static_cast<KeyOf<T>>(__shfl_xor_sync(allLanes, best.key, distance)),
+              __shfl_xor_sync(allLanes, best.position, distance)});
+}
+
+// The best among each run of `lanes` lanes, in all of them.
 template <class T>
 __device__ Candidate<T> mergeLanes(Candidate<T> best, unsigned lanes) {
 #pragma unroll 1
-  for (unsigned distance = lanes / 2; distance > 0; distance /= 2) {
-    best.merge({static_cast<KeyOf<T>>(__shfl_xor_sync(allLanes, best.key, distance)),
-                __shfl_xor_sync(allLanes, best.position, distance)});
-  }
+  for (unsigned distance = lanes / 2; distance > 0; distance /= 2) mergeWithLane(best, distance);
   return best;
 }
 
-// The best of `source[first]`, `source[first + stride]`, ... below `count`, several loads at a time.
+inline constexpr unsigned foldRadix = 8;
+
+// The best of `source[first]`, `source[first + stride]`, ... below `count`, of which there are at most eight.
 template <class T>
-__device__ Candidate<T> mergeStrided(const Candidate<T>* source, uint32_t first, uint32_t stride, uint32_t count) {
-  constexpr unsigned together = sizeof(T) == 8 ? 4 : 8;
-  Candidate<T> best;
-#pragma unroll 1
-  for (uint32_t base = first; base < count; base += together * stride) {
-    Candidate<T> loaded[together];
+__device__ Candidate<T> mergeEight(const Candidate<T>* source, uint32_t first, uint32_t stride,
+                                   uint32_t count) {
+  Candidate<T> loaded[foldRadix];
 #pragma unroll
-    for (unsigned load = 0; load < together; ++load) {
-      if (base + load * stride < count) loaded[load] = source[base + load * stride];
-    }
-#pragma unroll
-    for (unsigned load = 0; load < together; ++load) best.merge(loaded[load]);
+  for (unsigned load = 0; load < foldRadix; ++load) {
+    loaded[load] = source[first + load * stride < count ? first + load * stride : first];
   }
-  return best;
+#pragma unroll
+  for (unsigned low = 0; low < 4; ++low) loaded[low].merge(loaded[low + 4]);
+  loaded[0].merge(loaded[2]);
+  loaded[1].merge(loaded[3]);
+  loaded[0].merge(loaded[1]);
+  return loaded[0];
 }
 
-// Takes a block's `depth` layers of candidates for a tile of `width` lines, and sees them into the result.
-// One loop folds both those and the other blocks' partial results: a small matrix takes microseconds, and
-// fetching instructions for the first time is a large part of them.
-template <class T>
-__device__ void finishTile(const Window<T>& window, const Sharing<T>& sharing, uint32_t tile, uint32_t segment,
-                           uint32_t width, uint32_t depth) {
+// Reduces `depth` layers of `width` candidates in shared memory, and gives each line's best to `take`.
+template <class T, class Take>
+__device__ void foldLayers(uint32_t width, uint32_t depth, Take take) {
   Candidate<T>* shared = sharedArray<Candidate<T>>();
-  Candidate<T>* partial = sharing.partial + uint64_t{tile} * sharing.segments * width;
-  const Candidate<T>* source = shared;
-  __syncthreads();
 #pragma unroll 1
-  for (bool whole = sharing.segments == 1; depth > 1 || !whole;) {
-    const uint32_t kept = min((depth + 7) / 8, sharing.mostLayers);
-    Candidate<T>* target = kept == 1 && !whole ? partial + segment * width : shared;
+  do {
+    __syncthreads();
+    const uint32_t kept = (depth + foldRadix - 1) / foldRadix;
 #pragma unroll 1
     for (uint32_t slot = threadRank(); slot < kept * width; slot += threadCount()) {
-      target[slot] = mergeStrided(source, slot, kept * width, depth * width);
+      const Candidate<T> best =
+          depth == 1 ? shared[slot] : mergeEight(shared, slot, kept * width, depth * width);
+      if (kept == 1) {
+        take(slot, best);
+      } else {
+        shared[slot] = best;
+      }
     }
-    __syncthreads();
-    source = shared;
     depth = kept;
-    if (target == shared) continue;
+  } while (depth > 1);
+  __syncthreads();
+}
+
+// Takes a block's layers of candidates for a tile of `width` lines, and sees them into the result.
+template <class T>
+__device__ void finishTile(const Window<T>& window, const Sharing<T>& sharing, uint32_t tile,
+                           uint32_t segment, uint32_t width, uint32_t depth) {
+  if (sharing.segments > 1) {
+    Candidate<T>* partial = sharing.partial + uint64_t{tile} * sharing.segments * width;
+    foldLayers<T>(width, depth,
+                  [&](uint32_t slot, Candidate<T> best) { partial[segment * width + slot] = best; });
     if (!arrivesLast(sharing.tickets[tile], sharing.segments)) return;
-    source = partial;
-    depth = sharing.segments;
-    whole = true;
+
+    depth = min((sharing.segments + foldRadix - 1) / foldRadix, sharing.mostLayers);
+    const uint32_t slots = depth * width, count = sharing.segments * width;
+#pragma unroll 1
+    for (uint32_t slot = threadRank(); slot < slots; slot += threadCount()) {
+      Candidate<T> best;
+#pragma unroll 1
+      for (uint32_t first = slot; first < count; first += foldRadix * slots) {
+        best.merge(mergeEight(partial, first, slots, count));
+      }
+      sharedArray<Candidate<T>>()[slot] = best;
+    }
   }
   const uint64_t firstLine = uint64_t{tile} * width;
-#pragma unroll 1
-  for (uint32_t slot = threadRank(); slot < width && firstLine + slot < window.lines; slot += threadCount()) {
-    window.store(firstLine + slot, shared[slot]);
-  }
-  __syncthreads();
+  foldLayers<T>(width, depth, [&](uint32_t slot, Candidate<T> best) {
+    if (firstLine + slot < window.lines) window.store(firstLine + slot, best);
+  });
 }
 
 // Calls `scan(tile, segment)` for this block's share of the tiles' segments.
-template <class Scan>
-__device__ void forEachSegment(uint32_t tiles, uint32_t segments, Scan scan) {
+template <class T, class Scan>
+__device__ void forEachSegment(uint32_t tiles, const Sharing<T>& sharing, Scan scan) {
 #pragma unroll 1
-  for (uint64_t item = blockRank(); item < tiles * segments; item += blockCount()) {
-    scan(static_cast<uint32_t>(item) % tiles, static_cast<uint32_t>(item) / tiles);
+  for (uint64_t item = blockRank(); item < tiles * sharing.segments; item += blockCount()) {
+    const uint32_t tile = static_cast<uint32_t>(item) % tiles;
+    // Otherwise its trip from memory would come at the very end, where nothing hides it.
+    if (sharing.segments > 1 && threadRank() == 0) prefetchToCache(sharing.tickets + tile);
+    scan(tile, static_cast<uint32_t>(item) / tiles);
   }
 }
 
@@ -157,7 +186,8 @@ __global__ void __launch_bounds__(1024) teamPerLine(const Window<T> window, unsi
        base += uint64_t{blockCount()} * teamsPerBlock) {
     const uint64_t line = base + (threadRank() >> shift);
     const bool exists = line < window.lines;
-    const Candidate<T> best = mergeLanes(exists ? scanLine(window, line, lane, lanes) : Candidate<T>{}, lanes);
+    const Candidate<T> best =
+        mergeLanes(exists ? scanLine(window, line, lane, lanes) : Candidate<T>{}, lanes);
     if (exists && lane == 0) window.store(line, best);
   }
 }
@@ -165,9 +195,10 @@ __global__ void __launch_bounds__(1024) teamPerLine(const Window<T> window, unsi
 template <class T>
 __global__ void __launch_bounds__(1024) blocksPerLine(const Window<T> window, const Sharing<T> sharing) {
   const unsigned shift = threadCount() % warpLanes == 0 ? 5 : 0;
-  forEachSegment(window.lines, sharing.segments, [&](uint32_t line, uint32_t segment) {
+  forEachSegment(window.lines, sharing, [&](uint32_t line, uint32_t segment) {
     const Candidate<T> best = mergeLanes(
-        scanLine(window, line, segment * threadCount() + threadRank(), sharing.segments * threadCount()), 1 << shift);
+        scanLine(window, line, segment * threadCount() + threadRank(), sharing.segments * threadCount()),
+        1 << shift);
     if (threadRank() % (1 << shift) == 0) sharedArray<Candidate<T>>()[threadRank() >> shift] = best;
     finishTile(window, sharing, line, segment, 1, threadCount() >> shift);
   });
@@ -181,21 +212,36 @@ __global__ void __launch_bounds__(1024)
   const uint32_t width = threadsAcross * pack, depth = threadCount() / threadsAcross;
   const uint32_t layer = threadRank() / threadsAcross, offset = threadRank() % threadsAcross * pack;
   const uint32_t tiles = (static_cast<uint32_t>(window.lines) + width - 1) / width;
-  forEachSegment(tiles, sharing.segments, [&](uint32_t tile, uint32_t segment) {
+  forEachSegment(tiles, sharing, [&](uint32_t tile, uint32_t segment) {
     const uint32_t line = tile * width + offset;
     Candidate<T> best[pack];
     if (layer < depth && line < window.lines) {
       forEachLoaded<Packed, sizeof(Packed) == 16 ? loadsInFlight : 8>(
           segment * depth + layer, sharing.segments * depth, window.length,
-          [&](uint32_t position) { return reinterpret_cast<const Packed*>(window.data + line + position * window.step); },
+          [&](uint32_t position) {
+            return reinterpret_cast<const Packed*>(window.data + line + position * window.step);
+          },
           [&](const Packed& packed, uint32_t position) {
 #pragma unroll
-            for (unsigned item = 0; item < pack; ++item) best[item].consider(window.ranking.key(packed.items[item]), position);
+            for (unsigned item = 0; item < pack; ++item)
+              best[item].consider(window.ranking.key(packed.items[item]), position);
           });
     }
+    // Where a warp holds several whole layers, shuffles merge them sooner than shared memory would.
+    const bool inWarp =
+        SHUFFLE && threadCount() % warpLanes == 0 && threadsAcross < warpLanes && __popc(threadsAcross) == 1;
+#pragma unroll 1
+    for (unsigned distance = threadsAcross; inWarp && distance < warpLanes; distance *= 2) {
 #pragma unroll
-    for (unsigned item = 0; item < pack; ++item) sharedArray<Candidate<T>>()[threadRank() * pack + item] = best[item];
-    finishTile(window, sharing, tile, segment, width, depth);
+      for (unsigned item = 0; item < pack; ++item) mergeWithLane(best[item], distance);
+    }
+    if (!inWarp || threadRank() % warpLanes < threadsAcross) {
+      Candidate<T>* mine =
+          sharedArray<Candidate<T>>() + (inWarp ? threadRank() / warpLanes : layer) * width + offset;
+#pragma unroll
+      for (unsigned item = 0; item < pack; ++item) mine[item] = best[item];
+    }
+    finishTile(window, sharing, tile, segment, width, inWarp ? threadCount() / warpLanes : depth);
   });
 }
 

@@ -25,7 +25,8 @@ __device__ Candidate<T> reduceByTree(Candidate<T> mine) {
 template <class T>
 __global__ void firstPass(const Window<T> window, Candidate<T>* partial, uint32_t blocksPerLine) {
   if (blockIdx.x >= blocksPerLine) return;
-  for (uint64_t line = blockIdx.z * gridDim.y + blockIdx.y; line < window.lines; line += gridDim.y * gridDim.z) {
+  for (uint64_t line = blockIdx.z * gridDim.y + blockIdx.y; line < window.lines;
+       line += gridDim.y * gridDim.z) {
     Candidate<T> best;
     for (uint32_t position = blockIdx.x * threadCount() + threadRank(); position < window.length;
          position += blocksPerLine * threadCount()) {
@@ -48,7 +49,9 @@ __global__ void secondPass(const Window<T> window, const Candidate<T>* partial, 
   }
 }
 
-uint64_t threadsToCover(uint64_t items) { return std::clamp<uint64_t>(std::bit_ceil(items), warpLanes, 1024); }
+uint64_t threadsToCover(uint64_t items) {
+  return std::clamp<uint64_t>(std::bit_ceil(items), warpLanes, 1024);
+}
 
 Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
   const Problem problem(request);
@@ -57,8 +60,11 @@ Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
       Extent{std::min<uint64_t>(divideUp(problem.length, threads.count()), 32768),
              std::min<uint64_t>(problem.lines, target.device.maxBlocks[1])});
   return withRankedType(problem.matrix.dtype, [&]<class T>(T) -> Kernel {
-    return {"argmaxFirstPass", reinterpret_cast<const void*>(firstPass<T>), {blocks, threads},
-            {problem.step * sizeof(T), sizeof(T)}, threads.count() * sizeof(Candidate<T>)};
+    return {"argmaxFirstPass",
+            reinterpret_cast<const void*>(firstPass<T>),
+            {blocks, threads},
+            {problem.step * sizeof(T), sizeof(T)},
+            threads.count() * sizeof(Candidate<T>)};
   });
 }
 
@@ -71,8 +77,10 @@ Bundle run(const Bundle& request, const Kernel& first, GpuRun& gpu) {
 
   return withRankedType(problem.matrix.dtype, [&]<class T>(T) {
     const uint64_t secondThreads = threadsToCover(blocksPerLine);
-    const Kernel second{"argmaxSecondPass", reinterpret_cast<const void*>(secondPass<T>),
-                        {{std::min<uint64_t>(cut.lines, 1 << 20)}, {secondThreads}}, {sizeof(Candidate<T>), sizeof(Candidate<T>)},
+    const Kernel second{"argmaxSecondPass",
+                        reinterpret_cast<const void*>(secondPass<T>),
+                        {{std::min<uint64_t>(cut.lines, 1 << 20)}, {secondThreads}},
+                        {sizeof(Candidate<T>), sizeof(Candidate<T>)},
                         secondThreads * sizeof(Candidate<T>)};
     Candidate<T>* partial = gpu.allocate<Candidate<T>>("partial results", cut.lines * blocksPerLine);
     gpu.load(first);

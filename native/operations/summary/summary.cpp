@@ -29,7 +29,8 @@ Bundle envelope(const Bundle& request, Job& job) {
   const Matrix& matrix = *request.matrix("matrix");
   const bool alongRow = request.text("axis") == "row";
   const uint64_t line = request.count("line"), grain = request.count("grain");
-  if (line >= (alongRow ? matrix.rows : matrix.columns)) throw Error(errorCode::input, "There is no such line.");
+  if (line >= (alongRow ? matrix.rows : matrix.columns))
+    throw Error(errorCode::input, "There is no such line.");
   const uint64_t length = alongRow ? matrix.columns : matrix.rows;
   const uint64_t first = line * (alongRow ? matrix.rowStride() : matrix.columnStride());
   const uint64_t step = alongRow ? matrix.columnStride() : matrix.rowStride();

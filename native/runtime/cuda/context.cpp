@@ -32,7 +32,8 @@ Context& Context::open(int device) {
   static std::map<int, Context*> contexts;
   const GpuSurvey& survey = surveyGpus();
   if (device < 0 || device >= static_cast<int>(survey.gpus.size())) {
-    throw Error(errorCode::noGpu, "There is no GPU " + std::to_string(device) + ". " + survey.problem, "device");
+    throw Error(errorCode::noGpu, "There is no GPU " + std::to_string(device) + ". " + survey.problem,
+                "device");
   }
   check(cudaSetDevice(device), "start");
   const std::lock_guard lock(opening);

@@ -15,7 +15,9 @@ __device__ inline unsigned threadRank() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
 __device__ inline unsigned threadCount() { return blockDim.x * blockDim.y * blockDim.z; }
-__device__ inline unsigned blockRank() { return (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
+__device__ inline unsigned blockRank() {
+  return (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+}
 __device__ inline unsigned blockCount() { return gridDim.x * gridDim.y * gridDim.z; }
 __device__ inline uint64_t gridThreadRank() { return uint64_t{blockRank()} * threadCount() + threadRank(); }
 __device__ inline uint64_t gridThreadCount() { return uint64_t{blockCount()} * threadCount(); }
@@ -38,6 +40,10 @@ __device__ inline bool arrivesLast(unsigned& ticket, unsigned arrivals) {
   return __syncthreads_or(last);
 }
 
+__device__ inline void prefetchToCache(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
+}
+
 // Neighbouring elements that one instruction loads.
 template <class T, unsigned count>
 struct alignas(sizeof(T) * count) Pack {
@@ -46,7 +52,8 @@ struct alignas(sizeof(T) * count) Pack {
 
 // The built-in type that holds a `T` in the fewest registers.
 template <class T>
-using WordOf = std::tuple_element_t<std::countr_zero(sizeof(T)), std::tuple<uint8_t, uint16_t, uint32_t, uint2, uint4>>;
+using WordOf =
+    std::tuple_element_t<std::countr_zero(sizeof(T)), std::tuple<uint8_t, uint16_t, uint32_t, uint2, uint4>>;
 
 // Through the read-only cache. On an H100 the streaming load, __ldcs, was 4% slower.
 template <class T>

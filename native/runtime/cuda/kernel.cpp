@@ -24,7 +24,8 @@ Extent GpuTarget::blocksOr(uint64_t blocks) const {
   return request.blocks.value_or(Extent{std::clamp<uint64_t>(blocks, 1, device.maxBlocks[0])});
 }
 
-uint64_t GpuTarget::residentBlocks(const void* function, const Extent& threads, uint64_t dynamicSharedBytes) const {
+uint64_t GpuTarget::residentBlocks(const void* function, const Extent& threads,
+                                   uint64_t dynamicSharedBytes) const {
   return std::max(1, blocksPerMultiprocessor(function, threads.count(), dynamicSharedBytes)) *
          static_cast<uint64_t>(device.multiprocessors);
 }
@@ -52,7 +53,8 @@ KernelReport inspectKernel(const Kernel& kernel, const GpuInfo& device) {
                            device.maxThreadsPerMultiprocessor;
   return {.name = kernel.name,
           .declared = kernel.declared,
-          .gpu = {{kernel.geometry, attributes.numRegs, blocks, sharedBytes, attributes.localSizeBytes, occupancy}}};
+          .gpu = {{kernel.geometry, attributes.numRegs, blocks, sharedBytes, attributes.localSizeBytes,
+                   occupancy}}};
 }
 
 }  // namespace warpbench

@@ -27,9 +27,9 @@ DeviceBuffer Pool::allocate(uint64_t bytes, const std::string& purpose) {
   // A request that can never fit must not cost other datasets their place.
   while (inUse_ + bytes > limit_) {
     if (bytes <= limit_ && evictOne_()) continue;
-    const std::string needs = bytes > limit_ ? "Out of GPU memory: the " + purpose + " needs " +
-                                                   describeBytes(bytes) + ", and "
-                                             : shortage();
+    const std::string needs =
+        bytes > limit_ ? "Out of GPU memory: the " + purpose + " needs " + describeBytes(bytes) + ", and "
+                       : shortage();
     if (limit_ < device_.memoryBytes) {
       throw Error(errorCode::outOfMemory,
                   needs + "the memory limit is " + describeBytes(limit_) + ". Raise it, or use the CPU.",
@@ -65,7 +65,8 @@ void Pool::release(void* data, uint64_t bytes) noexcept {
 }
 
 void Pool::beginRun(uint64_t limit) {
-  const uint64_t earlier = std::exchange(limit_, limit == 0 ? device_.memoryBytes : std::min(limit, device_.memoryBytes));
+  const uint64_t earlier =
+      std::exchange(limit_, limit == 0 ? device_.memoryBytes : std::min(limit, device_.memoryBytes));
   while (inUse_ > limit_ && evictOne_()) {
   }
   if (limit_ < earlier && reservedBytes() > limit_) trim();

@@ -22,7 +22,8 @@ class Residents {
  public:
   // Null when there is no copy. A copy that is found counts as just used.
   std::shared_ptr<Resident> find(const MatrixPtr& matrix) {
-    const auto found = std::ranges::find_if(byAge_, [&](auto& copy) { return copy->source.lock() == matrix; });
+    const auto found =
+        std::ranges::find_if(byAge_, [&](auto& copy) { return copy->source.lock() == matrix; });
     if (found == byAge_.end()) return nullptr;
     byAge_.splice(byAge_.end(), byAge_, found);
     return byAge_.back();

@@ -85,7 +85,8 @@ void Upload::sendChunk(uint64_t wanted) {
   StagingSlot* slot = matrix_->buffer().pinning.registration ? nullptr : &context_.nextStagingSlot();
   const uint64_t bytes = std::min(wanted, slot ? StagingSlot::bytes : pinnedChunkBytes);
   if (slot) {
-    recorder_.host.measure("stage " + name_, SpanKind::host, bytes, [&] { copyOnHost(slot->data, source, bytes); });
+    recorder_.host.measure("stage " + name_, SpanKind::host, bytes,
+                           [&] { copyOnHost(slot->data, source, bytes); });
     source = slot->data;
   }
   latestChunk_ = recorder_.record("copy in " + name_, SpanKind::h2d, Lane::copyIn, bytes, [&](auto stream) {

@@ -1,0 +1,16 @@
+// What can be exported, as both the native menu and the window's own menu list it.
+
+export const tableExports = { csv: 'Table as CSV', json: 'Table as JSON', npy: 'Table as .npy' } as const;
+export const chartExports = { png: 'Chart as PNG', svg: 'Chart as SVG' } as const;
+export const timingExports = { spans: 'Spans as CSV', trace: 'Chrome trace', record: 'Run record' } as const;
+
+export type ChartFormat = keyof typeof chartExports;
+export type RunExport = keyof typeof tableExports | keyof typeof timingExports;
+
+export function keysOf<Key extends string>(entries: Record<Key, string>): Key[] {
+  return Object.keys(entries) as Key[];
+}
+
+export const exportGroups = [tableExports, chartExports, timingExports].map((group) =>
+  Object.entries(group).map(([what, label]) => ({ what: what as RunExport | ChartFormat, label })),
+);

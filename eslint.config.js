@@ -1,0 +1,50 @@
+import js from '@eslint/js';
+import svelte from 'eslint-plugin-svelte';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+// Each folder of main/ may import only from those before it, and the two front ends not from each other.
+const layers = ['core', 'formats', 'operations', 'engine', 'cli', 'app'];
+const forbid = (...patterns) => ({ '@typescript-eslint/no-restricted-imports': ['error', { patterns }] });
+const electron = { regex: '^electron$', message: 'Only main/app may import electron.' };
+
+const layerRules = layers.map((layer, rank) => {
+  const later = layer === 'app' ? ['cli'] : layers.slice(rank + 1);
+  const upward = {
+    regex: `\\.\\./(${[...later, 'renderer'].join('|')})(/|$)`,
+    message: 'Imports point the way that data flows.',
+  };
+  return { files: [`main/${layer}/**`], rules: layer === 'app' ? forbid(upward) : forbid(upward, electron) };
+});
+
+export default defineConfig(
+  { ignores: ['build', 'out', 'test-results', '.*/'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { files: ['renderer/**', 'test/e2e/**'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['{main,common,renderer,scripts,bin}/**/*.{js,ts,svelte}'],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, extraFileExtensions: ['.svelte'] } },
+    rules: { '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }] },
+  },
+  {
+    files: ['**/*.{ts,svelte}'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  svelte.configs.recommended,
+  {
+    files: ['**/*.svelte', '**/*.svelte.ts'],
+    languageOptions: { parserOptions: { parser: typescript.parser } },
+  },
+  layerRules,
+  {
+    files: ['renderer/**', 'common/**'],
+    rules: forbid(electron, {
+      regex: '/main/|^node:',
+      allowTypeImports: true,
+      message: 'The renderer takes only types from main/.',
+    }),
+  },
+);

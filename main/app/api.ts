@@ -1,0 +1,58 @@
+// All that the renderer can ask of the main process. The preload script and the checks on each message are
+// both derived from it. No request takes a path: files come only from the user's dialogs and drops.
+import type { Chart } from '../core/chart';
+import type { Failure } from '../core/errors';
+import type { FormValues } from '../core/fields';
+import type { GpuKernel } from '../core/native-types';
+import type { Catalogue } from '../engine/catalogue';
+import type { Block, Page } from '../engine/pages';
+import type { RunRecord } from '../engine/record';
+import type { WorkspaceState } from '../engine/workspace';
+import type { ChartFormat, RunExport } from '../../common/exports';
+
+export interface Api {
+  catalogue(): Catalogue;
+  state(): WorkspaceState;
+  chooseFiles(): undefined;
+  reread(file: number, options: FormValues): undefined;
+  closeFile(file: number): undefined;
+  dataPage(file: number, block: Block): Page;
+  plan(file: number, operation: string, given: FormValues): GpuKernel | undefined;
+  run(file: number, operation: string, given: FormValues): undefined;
+  runExample(operation: string): undefined;
+  openRecorded(operation: string): undefined;
+  repeat(run: number): undefined;
+  cancel(): undefined;
+  record(run: number): RunRecord;
+  resultPage(run: number, table: string, block: Block): Page;
+  charts(run: number, row: number): Chart[];
+  removeRun(run: number): undefined;
+  /** These two give the saved file's name, or nothing if the user backed out. */
+  exportRun(run: number, what: RunExport, table: string): string | undefined;
+  exportChart(title: string, format: ChartFormat, dataUrl: string): string | undefined;
+}
+
+/** Electron keeps only the message of a thrown error, so failures cross as values. */
+export type Reply<T> = { value: T } | { failure: Failure };
+
+export type Tab = 'data' | 'result' | 'timeline';
+
+/** From the native menu. */
+export type MenuCommand =
+  | { action: 'open' | 'run' | 'cancel' }
+  | { action: 'example' | 'recorded'; operation: string }
+  | { action: 'show'; tab: Tab }
+  | { action: 'export'; what: RunExport | ChartFormat };
+
+export interface Bridge {
+  request<Name extends keyof Api>(
+    name: Name,
+    ...args: Parameters<Api[Name]>
+  ): Promise<Reply<ReturnType<Api[Name]>>>;
+  /** Takes the files of a drop. Only the preload script can learn their paths. */
+  openDropped(files: object[]): Promise<Reply<undefined>>;
+  onState(listener: (state: WorkspaceState) => void): void;
+  onCommand(listener: (command: MenuCommand) => void): void;
+}
+
+export const channels = { request: 'request', drop: 'drop', state: 'state', command: 'command' } as const;

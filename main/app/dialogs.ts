@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { dirname, extname, join } from 'node:path';
+import { dialog, type BrowserWindow } from 'electron';
+import { inputError } from '../core/errors';
+
+const openFilters = [
+  { name: 'Data and run records', extensions: ['csv', 'tsv', 'txt', 'npy', 'bin', 'raw', 'dat', 'json'] },
+  { name: 'All files', extensions: ['*'] },
+];
+
+/** The file dialogs. They keep the last folder themselves, which Electron stopped doing in 43. */
+export class Dialogs {
+  private folder = process.cwd();
+
+  constructor(private readonly window: BrowserWindow) {}
+
+  async chooseFiles(): Promise<string[]> {
+    const { filePaths } = await dialog.showOpenDialog(this.window, {
+      defaultPath: this.folder,
+      filters: openFilters,
+      properties: ['openFile', 'multiSelections'],
+    });
+    this.remember(filePaths[0]);
+    return filePaths;
+  }
+
+  async locate(recordedPath: string | null): Promise<string | undefined> {
+    // Merely showing a network path would connect to its host.
+    const isLocal = recordedPath !== null && !/^[\\/]{2}/.test(recordedPath);
+    const { filePaths } = await dialog.showOpenDialog(this.window, {
+      title: "Choose this run's data",
+      defaultPath: isLocal ? recordedPath : this.folder,
+      properties: ['openFile'],
+    });
+    return this.remember(filePaths[0]);
+  }
+
+  async chooseTarget(stem: string, extension: string): Promise<string | undefined> {
+    const name = `${stem.replace(/[^\p{L}\p{N}]+/gu, '-').toLowerCase()}.${extension}`;
+    const { canceled, filePath } = await dialog.showSaveDialog(this.window, {
+      defaultPath: join(this.folder, name),
+      filters: [{ name: extension.toUpperCase(), extensions: [extension] }],
+      properties: ['showOverwriteConfirmation', 'createDirectory'],
+    });
+    if (canceled) return undefined;
+    if (extname(filePath).toLowerCase() === `.${extension}`) return this.remember(filePath);
+    // The dialog asked about overwriting the name as typed, not this one.
+    const completed = `${filePath}.${extension}`;
+    if (existsSync(completed))
+      throw inputError(`${completed} exists. To replace it, type its name with the extension.`);
+    return this.remember(completed);
+  }
+
+  private remember(path: string | undefined): string | undefined {
+    if (path !== undefined) this.folder = dirname(path);
+    return path;
+  }
+}

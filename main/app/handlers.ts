@@ -1,0 +1,72 @@
+// Answers the renderer's requests from the workspace.
+import { basename } from 'node:path';
+import type { RunExport } from '../../common/exports';
+import type { Control } from '../core/native';
+import { catalogue } from '../engine/catalogue';
+import { tableWriter, writeRecord, writeSpans, writeTrace } from '../engine/exports';
+import { dataPage, tablePage } from '../engine/pages';
+import { planRun } from '../engine/run';
+import type { Workspace } from '../engine/workspace';
+import { writeFile } from '../formats/write-file';
+import { operationNamed } from '../operations';
+import type { Dialogs } from './dialogs';
+import type { Handlers } from './ipc';
+
+const nothing = (): undefined => undefined;
+
+function bytesOf(dataUrl: string): Buffer {
+  const comma = dataUrl.indexOf(',');
+  const payload = dataUrl.slice(comma + 1);
+  return dataUrl.slice(0, comma).endsWith(';base64')
+    ? Buffer.from(payload, 'base64')
+    : Buffer.from(decodeURIComponent(payload));
+}
+
+export function handlersFor(workspace: Workspace, dialogs: Dialogs): Handlers {
+  const { files, runs, activities } = workspace;
+
+  async function save(
+    stem: string,
+    extension: string,
+    write: (path: string, control: Control) => Promise<void>,
+  ): Promise<string | undefined> {
+    const path = await dialogs.chooseTarget(stem, extension);
+    if (path === undefined) return undefined;
+    await activities.enqueue(basename(path), (control) => write(path, control));
+    return basename(path);
+  }
+
+  function exportRun(run: number, what: RunExport, tableName: string): Promise<string | undefined> {
+    const record = runs.record(run);
+    const stem = `${record.operation}-${record.variant}`;
+    if (what === 'spans') return save(`${stem}-spans`, 'csv', (path) => writeSpans(path, record));
+    if (what === 'trace') return save(`${stem}-trace`, 'json', (path) => writeTrace(path, record));
+    if (what === 'record') return save(`${stem}-run`, 'json', (path) => writeRecord(path, record));
+    const table = runs.wholeTable(run, tableName);
+    return save(`${record.operation}-${table.name}`, what, (path, control) =>
+      tableWriter(path)(table, control),
+    );
+  }
+
+  return {
+    catalogue: () => catalogue,
+    state: () => workspace.state(),
+    chooseFiles: async () => workspace.open(await dialogs.chooseFiles()).then(nothing),
+    reread: (file, options) => workspace.read(files.pathOf(file), options).then(nothing),
+    closeFile: (file) => workspace.close(file).then(nothing),
+    dataPage: (file, block) => dataPage(files.dataset(file), block),
+    plan: (file, operation, given) => planRun(operationNamed(operation), files.dataset(file), given),
+    run: (file, operation, given) => workspace.run(file, operation, given).then(nothing),
+    runExample: (operation) => workspace.runExample(operation).then(nothing),
+    openRecorded: (operation) => workspace.openRecorded(operation).then(nothing),
+    repeat: (run) => workspace.repeat(run, (path) => dialogs.locate(path)).then(nothing),
+    cancel: () => activities.cancel().then(nothing),
+    record: (run) => runs.record(run),
+    resultPage: (run, table, block) => tablePage(runs.visibleTable(run, table), block),
+    charts: (run, row) => runs.charts(run, row),
+    removeRun: (run) => workspace.removeRun(run).then(nothing),
+    exportRun,
+    exportChart: (title, format, dataUrl) =>
+      save(title, format, (path) => writeFile(path, [bytesOf(dataUrl)])),
+  };
+}

@@ -1,0 +1,92 @@
+// The one gate for messages from the renderer: it checks the sender and the arguments of each.
+import { ipcMain, type IpcMainInvokeEvent, type WebContents } from 'electron';
+import { z } from 'zod';
+import { chartExports, keysOf, tableExports, timingExports } from '../../common/exports';
+import { toFailure } from '../core/errors';
+import { channels, type Api, type Reply } from './api';
+import { pageUrl } from './security';
+
+export type Handlers = {
+  [Name in keyof Api]: (
+    ...args: Parameters<Api[Name]>
+  ) => ReturnType<Api[Name]> | Promise<ReturnType<Api[Name]>>;
+};
+
+const index = z.number().int().nonnegative();
+const name = z.string().max(1000);
+const form = z.record(name, z.union([z.string().max(100_000), z.boolean(), z.undefined()]));
+const block = z.object({
+  firstRow: index,
+  rows: index.max(1000),
+  firstColumn: index,
+  columns: index.max(200),
+});
+const none = z.tuple([]);
+
+const argumentsOf: { [Name in keyof Api]: z.ZodType<Parameters<Api[Name]>> } = {
+  catalogue: none,
+  state: none,
+  chooseFiles: none,
+  reread: z.tuple([index, form]),
+  closeFile: z.tuple([index]),
+  dataPage: z.tuple([index, block]),
+  plan: z.tuple([index, name, form]),
+  run: z.tuple([index, name, form]),
+  runExample: z.tuple([name]),
+  openRecorded: z.tuple([name]),
+  repeat: z.tuple([index]),
+  cancel: none,
+  record: z.tuple([index]),
+  resultPage: z.tuple([index, name, block]),
+  charts: z.tuple([index, index]),
+  removeRun: z.tuple([index]),
+  exportRun: z.tuple([index, z.enum(keysOf({ ...tableExports, ...timingExports })), name]),
+  exportChart: z.tuple([
+    name,
+    z.enum(keysOf(chartExports)),
+    z
+      .string()
+      .startsWith('data:image/')
+      .max(100 << 20),
+  ]),
+};
+
+const requestName = z.enum(Object.keys(argumentsOf) as (keyof Api)[]);
+
+function checked<T>(schema: z.ZodType<T>, value: unknown): T {
+  const { success, data } = schema.safeParse(value);
+  if (!success) throw new Error('The message from the window is not valid.');
+  return data;
+}
+
+function dispatch<Name extends keyof Api>(
+  handlers: Handlers,
+  request: Name,
+  args: unknown,
+): ReturnType<Handlers[Name]> {
+  const handler: (...args: Parameters<Api[Name]>) => unknown = handlers[request];
+  return handler(...checked<Parameters<Api[Name]>>(argumentsOf[request], args)) as ReturnType<Handlers[Name]>;
+}
+
+export function serve(
+  contents: WebContents,
+  handlers: Handlers,
+  openDropped: (paths: string[]) => Promise<void>,
+): void {
+  const handle = (channel: string, work: (...args: unknown[]) => unknown): void => {
+    ipcMain.handle(
+      channel,
+      async ({ sender, senderFrame }: IpcMainInvokeEvent, ...args: unknown[]): Promise<Reply<unknown>> => {
+        try {
+          if (sender !== contents || senderFrame?.url !== pageUrl || senderFrame.parent)
+            throw new Error('The message is not from the window.');
+          return { value: await work(...args) };
+        } catch (error) {
+          return { failure: toFailure(error) };
+        }
+      },
+    );
+  };
+  handle(channels.request, (request, args) => dispatch(handlers, checked(requestName, request), args));
+  handle(channels.drop, (paths) => openDropped(checked(z.array(z.string()).max(1000), paths)));
+}

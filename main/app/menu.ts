@@ -1,0 +1,75 @@
+import { app, Menu, type MenuItemConstructorOptions as Item } from 'electron';
+import { exportGroups } from '../../common/exports';
+import { operations } from '../operations';
+import type { MenuCommand } from './api';
+
+const separator: Item = { type: 'separator' };
+const exportKeys: Record<string, string> = {
+  csv: 'CmdOrCtrl+E',
+  png: 'CmdOrCtrl+Shift+E',
+  record: 'CmdOrCtrl+S',
+};
+
+export function installMenu(send: (command: MenuCommand) => void): void {
+  const item = (label: string, command: MenuCommand, accelerator?: string): Item => ({
+    id: Object.values(command).join('-'),
+    label,
+    accelerator,
+    click: () => {
+      send(command);
+    },
+  });
+  const exportItems = exportGroups.flatMap((group, index) => [
+    ...(index > 0 ? [separator] : []),
+    ...group.map(({ what, label }) => item(`${label}…`, { action: 'export', what }, exportKeys[what])),
+  ]);
+  const examples = [
+    ...operations.map(({ name, example }) => item(example.title, { action: 'example', operation: name })),
+    separator,
+    ...operations.map(({ name, example }) =>
+      item(`${example.title}: Recorded GPU Runs`, { action: 'recorded', operation: name }),
+    ),
+  ];
+
+  app.setAboutPanelOptions({
+    applicationName: app.name,
+    applicationVersion: app.getVersion(),
+    copyright: 'MIT licence',
+  });
+  const template: Item[] = [
+    ...(process.platform === 'darwin' ? [{ role: 'appMenu' } as const] : []),
+    {
+      label: '&File',
+      submenu: [
+        item('Open…', { action: 'open' }, 'CmdOrCtrl+O'),
+        { label: 'Examples', submenu: examples },
+        { label: 'Export', submenu: exportItems },
+        separator,
+        { role: 'quit' },
+      ],
+    },
+    { role: 'editMenu' },
+    {
+      label: '&Run',
+      submenu: [
+        item('Run', { action: 'run' }, 'CmdOrCtrl+Enter'),
+        item('Cancel', { action: 'cancel' }, 'CmdOrCtrl+.'),
+      ],
+    },
+    {
+      label: '&View',
+      submenu: [
+        item('Data', { action: 'show', tab: 'data' }, 'CmdOrCtrl+1'),
+        item('Result', { action: 'show', tab: 'result' }, 'CmdOrCtrl+2'),
+        item('Timeline', { action: 'show', tab: 'timeline' }, 'CmdOrCtrl+3'),
+        separator,
+        { role: 'zoomIn' },
+        { role: 'zoomOut' },
+        { role: 'resetZoom' },
+        { role: 'togglefullscreen' },
+      ],
+    },
+    { label: '&Help', submenu: [{ role: 'about' }] },
+  ];
+  Menu.setApplicationMenu(Menu.buildFromTemplate(template));
+}

@@ -1,0 +1,70 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { MediaQuery } from 'svelte/reactivity';
+  import { chartExports, keysOf } from '../../common/exports';
+  import type { Bench } from '../state/bench.svelte';
+  import { draw, erase, type Figure } from './plotly';
+
+  interface Props {
+    bench: Bench;
+    title: string;
+    /** A function, so that its colours are read again when the theme changes. */
+    figure: () => Figure;
+    tools?: Snippet;
+  }
+  const { bench, title, figure, tools }: Props = $props();
+
+  const dark = new MediaQuery('prefers-color-scheme: dark');
+  let element = $state<HTMLElement>();
+  let width = $state(0);
+  let height = $state(0);
+  const themed = $derived({ dark: dark.current, figure: figure() });
+
+  $effect(() => {
+    if (element && width > 0 && height > 0) void draw(element, title, themed.figure, width, height);
+  });
+  $effect(() => {
+    const drawn = element;
+    return () => drawn && void erase(drawn);
+  });
+</script>
+
+<figure aria-label={title} bind:clientWidth={width} bind:clientHeight={height}>
+  <div class="chart" bind:this={element}></div>
+  <div class="tools">
+    {@render tools?.()}
+    {#each keysOf(chartExports) as format (format)}
+      <button
+        class="quiet"
+        title={chartExports[format]}
+        onclick={() => {
+          if (element) bench.exportChart(element, format);
+        }}
+      >
+        {format.toUpperCase()}
+      </button>
+    {/each}
+  </div>
+</figure>
+
+<style>
+  figure {
+    position: relative;
+    height: 100%;
+    min-width: 0;
+    overflow: hidden;
+  }
+  .chart {
+    position: absolute;
+    inset: 0;
+  }
+  .tools {
+    position: absolute;
+    top: 7px;
+    right: 10px;
+    display: flex;
+    align-items: center;
+    background: var(--page);
+    font-size: 11.5px;
+  }
+</style>

@@ -1,0 +1,11 @@
+import { mount } from 'svelte';
+import { load as loadPlotly } from './charts/plotly';
+import App from './shell/App.svelte';
+import { request } from './state/bridge';
+import { Bench } from './state/bench.svelte';
+
+const bench = new Bench(await request('catalogue'));
+bench.receive(await request('state'));
+mount(App, { target: document.body, props: { bench } });
+// After the first paint, and before the first chart needs it.
+requestIdleCallback(() => void loadPlotly());

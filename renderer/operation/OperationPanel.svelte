@@ -1,0 +1,128 @@
+<script lang="ts">
+  import { formatExtent } from '../../common/units';
+  import type { NamedField } from '../../main/core/fields';
+  import type { Bench } from '../state/bench.svelte';
+  import { request } from '../state/bridge';
+  import { Fetched } from '../state/fetched.svelte';
+  import FieldRow from '../widgets/FieldRow.svelte';
+  import Occupancy from './Occupancy.svelte';
+
+  const { bench }: { bench: Bench } = $props();
+  const form = $derived(bench.form);
+
+  const seldomUsed = ['device', 'cache', 'memoryLimit'];
+  const fingerprint = $derived(bench.file?.data?.fingerprint);
+  const plan = new Fetched(() =>
+    fingerprint === undefined || bench.fileId === undefined
+      ? undefined
+      : request('plan', bench.fileId, form.operationName, form.given),
+  );
+  const failure = $derived(bench.runFailure ?? plan.failure);
+  const failedField = $derived(form.fields.find(({ name }) => name === failure?.field)?.name);
+
+  let showMore = $state(false);
+  $effect(() => {
+    if (failedField !== undefined && seldomUsed.includes(failedField)) showMore = true;
+  });
+  // A failure is about the data and the settings that it was met with.
+  $effect(() => {
+    if (fingerprint !== undefined && form.given.variant) bench.runFailure = undefined;
+  });
+
+  function placeholderOf({ name }: NamedField): string | undefined {
+    return plan.value && (name === 'blocks' || name === 'threads')
+      ? `auto: ${formatExtent(plan.value.geometry[name])}`
+      : undefined;
+  }
+
+  function onsubmit(event: SubmitEvent): void {
+    event.preventDefault();
+    bench.start();
+  }
+</script>
+
+{#snippet row(field: NamedField)}
+  <FieldRow
+    {field}
+    {failure}
+    value={form.given[field.name]}
+    onchange={(value: string | boolean) => (form.values[field.name] = value)}
+    placeholder={placeholderOf(field)}
+    note={field.name === 'variant' ? form.variant?.help : undefined}
+    columnNames={bench.file?.data?.names}
+  />
+{/snippet}
+
+<form aria-label="Operation" {onsubmit}>
+  <div class="fields">
+    <h2>Operation</h2>
+    <select aria-label="Operation" bind:value={form.operationName}>
+      {#each bench.catalogue.operations as { name, title } (name)}<option value={name}>{title}</option>{/each}
+    </select>
+    <p class="muted small">{form.operation?.help}</p>
+    {#each form.operation?.parameters ?? [] as field (field.name)}{@render row(field)}{/each}
+
+    <h2 class="divided">Launch</h2>
+    {#each form.options.filter(({ name }) => !seldomUsed.includes(name)) as field (field.name)}
+      {@render row(field)}
+      {#if field.name === 'threads' && plan.value}
+        <Occupancy kernel={plan.value} />
+      {/if}
+    {/each}
+    {#if form.onGpu}
+      <details bind:open={showMore}>
+        <summary>Device and memory</summary>
+        {#each form.options.filter( ({ name }) => seldomUsed.includes(name) ) as field (field.name)}{@render row(
+            field,
+          )}{/each}
+      </details>
+    {/if}
+  </div>
+
+  <div class="actions">
+    {#if failure && failedField === undefined}<p class="failure" role="alert">{failure.message}</p>{/if}
+    <button class="primary" type="submit" disabled={!bench.canRun} title="Ctrl+Enter">Run</button>
+    <p class="muted small clip">{bench.file?.data ? `on ${bench.file.name}` : 'Open some data first.'}</p>
+  </div>
+</form>
+
+<style>
+  form {
+    display: grid;
+    grid-template: minmax(0, 1fr) auto / minmax(0, 1fr);
+    min-height: 0;
+    border-right: 1px solid var(--line);
+    background: var(--panel);
+  }
+  .fields,
+  .actions {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 6px;
+    align-content: start;
+    padding: 12px;
+  }
+  .fields {
+    overflow-y: auto;
+  }
+  .actions {
+    border-top: 1px solid var(--line);
+  }
+  .actions button {
+    height: 30px;
+  }
+  .actions .clip {
+    text-align: center;
+  }
+  .divided {
+    margin-top: 6px;
+    padding-top: 12px;
+    border-top: 1px solid var(--line);
+  }
+  .small {
+    font-size: 11.5px;
+  }
+  details > :global(div) {
+    margin-top: 6px;
+  }
+</style>

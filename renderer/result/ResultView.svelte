@@ -1,0 +1,85 @@
+<script lang="ts">
+  import { countOf, formatCount } from '../../common/units';
+  import type { Block } from '../../main/engine/pages';
+  import type { RunRecord } from '../../main/engine/record';
+  import Plot from '../charts/Plot.svelte';
+  import type { Bench } from '../state/bench.svelte';
+  import { request } from '../state/bridge';
+  import { Fetched } from '../state/fetched.svelte';
+  import Grid from '../widgets/Grid.svelte';
+  import { chartFigure } from './chart-figure';
+
+  interface Props {
+    bench: Bench;
+    runId: number;
+    record: RunRecord;
+    /** False for a run opened from a record, which keeps only the first rows and the first plots. */
+    whole: boolean;
+  }
+  const { bench, runId, record, whole }: Props = $props();
+
+  let chosenRow = $state(0);
+  const table = $derived(record.tables.find(({ name }) => name === bench.tableName));
+  const rows = $derived((whole ? table?.rows : table?.head.length) ?? 0);
+  const picks = $derived(whole && table === record.tables[0] && (table?.rows ?? 0) > 1);
+  const charts = new Fetched(() => request('charts', runId, chosenRow));
+</script>
+
+<div class="result">
+  <div class="charts">
+    {#each charts.value ?? record.charts as chart, index (index)}
+      <Plot {bench} title={chart.title} figure={() => chartFigure(chart)} />
+    {/each}
+  </div>
+  {#if table}
+    <div class="caption">
+      {#if record.tables.length > 1}
+        <select aria-label="Table" bind:value={bench.tableName}>
+          {#each record.tables as { name }, index (index)}<option>{name}</option>{/each}
+        </select>
+      {:else}
+        <strong>{table.name}</strong>
+      {/if}
+      <span class="muted">
+        {rows < table.rows ? `The first ${formatCount(rows)} of ` : ''}{countOf(table.rows, 'row')}{picks
+          ? '. Select one to plot it.'
+          : ''}
+      </span>
+    </div>
+    {#key table}
+      <Grid
+        label="Result table"
+        {rows}
+        columns={table.columns.length}
+        fetch={(block: Block) => request('resultPage', runId, table.name, block)}
+        selected={picks ? chosenRow : undefined}
+        onselect={picks ? (row: number) => (chosenRow = row) : undefined}
+      />
+    {/key}
+  {/if}
+</div>
+
+<style>
+  .result {
+    display: grid;
+    grid-template: minmax(200px, 5fr) auto minmax(110px, 4fr) / minmax(0, 1fr);
+    min-height: 0;
+  }
+  .charts {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    grid-auto-rows: minmax(200px, 1fr);
+    overflow-y: auto;
+  }
+  .charts > :global(:only-child) {
+    grid-column: span 2;
+  }
+  .caption {
+    display: flex;
+    gap: 10px;
+    align-items: center;
+    height: 36px;
+    padding: 0 14px;
+    border-block: 1px solid var(--line);
+  }
+</style>

@@ -1,0 +1,133 @@
+// The window's state: a copy of the workspace, what is selected, and the actions that change them.
+import type { ChartFormat, RunExport } from '../../common/exports';
+import type { MenuCommand, Tab } from '../../main/app/api';
+import type { Failure } from '../../main/core/errors';
+import type { Catalogue } from '../../main/engine/catalogue';
+import type { FileSummary } from '../../main/engine/open-files';
+import type { RunSummary } from '../../main/engine/run-list';
+import type { WorkspaceState } from '../../main/engine/workspace';
+import { chartImage } from '../charts/plotly';
+import { failureOf, request, unwrap } from './bridge';
+import { RunForm } from './form.svelte';
+
+export class Bench {
+  workspace = $state.raw<WorkspaceState>({ files: [], runs: [], focus: { turn: 0 } });
+  fileId = $state<number>();
+  runId = $state<number>();
+  tab = $state<Tab>('data');
+  tableName = $state('');
+  /** Of the latest run from the form, which shows it. */
+  runFailure = $state.raw<Failure>();
+  /** Of any other action. */
+  failure = $state.raw<Failure>();
+  status = $state('');
+  readonly form: RunForm;
+
+  constructor(readonly catalogue: Catalogue) {
+    // Every message brings a new object, and only the reason matters to the form.
+    const noGpuReason = $derived(this.workspace.devices?.noGpuReason);
+    this.form = new RunForm(catalogue, () => noGpuReason === undefined);
+    window.warpbench.onState((state) => {
+      this.receive(state);
+    });
+    window.warpbench.onCommand((command) => {
+      this.obey(command);
+    });
+  }
+
+  get file(): FileSummary | undefined {
+    return this.workspace.files.find(({ id }) => id === this.fileId);
+  }
+
+  get run(): RunSummary | undefined {
+    return this.workspace.runs.find(({ id }) => id === this.runId);
+  }
+
+  get canRun(): boolean {
+    return this.file?.data !== undefined && !this.workspace.activity;
+  }
+
+  receive(state: WorkspaceState): void {
+    const { turn, file, run } = state.focus;
+    const isNew = turn > this.workspace.focus.turn;
+    this.workspace = state;
+    if (isNew && file !== undefined) this.fileId = file;
+    if (isNew && run === undefined) this.tab = 'data';
+    if (isNew && run !== undefined) this.showRun(run);
+    if (!this.file) this.fileId = state.files.at(-1)?.id;
+    if (!this.run) this.runId = state.runs.at(-1)?.id;
+  }
+
+  showFile(id: number): void {
+    this.fileId = id;
+    this.tab = 'data';
+  }
+
+  showRun(id: number): void {
+    this.runId = id;
+    if (this.tab === 'data') this.tab = this.run?.origin === 'recorded' ? 'timeline' : 'result';
+  }
+
+  /** Shows how an action ends. Its result, if any, is the name of a file that it saved. */
+  attempt(action: Promise<string | undefined>, fromForm = false): void {
+    this.failure = undefined;
+    this.status = '';
+    action.then(
+      (saved) => {
+        if (saved !== undefined) this.status = `Saved ${saved}`;
+      },
+      (error: unknown) => {
+        const failure = failureOf(error);
+        if (failure.code === 'cancelled') this.status = 'Cancelled';
+        else if (fromForm) this.runFailure = failure;
+        else this.failure = failure;
+      },
+    );
+  }
+
+  openDropped(files: File[]): void {
+    this.attempt(window.warpbench.openDropped(files).then(unwrap));
+  }
+
+  start(): void {
+    if (this.fileId === undefined || !this.canRun) return;
+    this.runFailure = undefined;
+    this.attempt(request('run', this.fileId, this.form.operationName, this.form.given), true);
+  }
+
+  runExample(name: string): void {
+    this.form.operationName = name;
+    this.form.values = { ...this.form.operation?.example.parameters };
+    this.runFailure = undefined;
+    this.attempt(request('runExample', name));
+  }
+
+  openRecorded(name: string): void {
+    this.tab = 'timeline';
+    this.attempt(request('openRecorded', name));
+  }
+
+  exportChart(chart: HTMLElement, format: ChartFormat): void {
+    const title = chart.dataset.chart ?? 'chart';
+    this.attempt(chartImage(chart, format).then((image) => request('exportChart', title, format, image)));
+  }
+
+  export(what: RunExport | ChartFormat): void {
+    const chart = document.querySelector<HTMLElement>('[data-chart]');
+    if (this.runId === undefined) this.status = 'There is no run to export yet';
+    else if (what !== 'png' && what !== 'svg')
+      this.attempt(request('exportRun', this.runId, what, this.tableName));
+    else if (chart) this.exportChart(chart, what);
+    else this.status = 'Show the result or the timeline to export its chart';
+  }
+
+  obey(command: MenuCommand): void {
+    if (command.action === 'example') this.runExample(command.operation);
+    else if (command.action === 'recorded') this.openRecorded(command.operation);
+    else if (command.action === 'show') this.tab = command.tab;
+    else if (command.action === 'export') this.export(command.what);
+    else if (command.action === 'open') this.attempt(request('chooseFiles'));
+    else if (command.action === 'run') this.start();
+    else void request('cancel');
+  }
+}

@@ -1,0 +1,75 @@
+<script lang="ts">
+  import type { RunRecord } from '../../main/engine/record';
+  import Plot from '../charts/Plot.svelte';
+  import type { Bench } from '../state/bench.svelte';
+  import KernelTable from './KernelTable.svelte';
+  import SpanTable from './SpanTable.svelte';
+  import { timelineFigure, type TimeRange } from './timeline-figure';
+
+  const { bench, record }: { bench: Bench; record: RunRecord } = $props();
+
+  // A new object each time, so that resetting also undoes a zoom made by dragging.
+  let view = $state.raw<{ range?: TimeRange }>({});
+</script>
+
+<div class="timeline">
+  <div class={['plot', { cpu: record.backend === 'cpu' }]}>
+    <Plot {bench} title="Timeline" figure={() => timelineFigure(record, view.range)}>
+      {#snippet tools()}
+        <span class="muted hint">Drag to zoom</span>
+        <button class="quiet" onclick={() => (view = {})}>Reset zoom</button>
+      {/snippet}
+    </Plot>
+  </div>
+  <div class="tables">
+    {#if record.backend === 'cuda'}<KernelTable kernels={record.kernels} />{/if}
+    <SpanTable {record} onzoom={(range: TimeRange) => (view = { range })} />
+  </div>
+</div>
+
+<style>
+  .timeline {
+    display: grid;
+    grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
+    min-height: 0;
+  }
+  .plot {
+    height: clamp(210px, 33vh, 340px);
+  }
+  .cpu {
+    height: 190px;
+  }
+  .hint {
+    margin-right: 8px;
+  }
+  .tables {
+    display: grid;
+    gap: 14px;
+    align-content: start;
+    padding: 6px 14px 14px;
+    overflow: auto;
+    border-top: 1px solid var(--line);
+  }
+  .tables :global {
+    table {
+      width: 100%;
+      border-collapse: collapse;
+    }
+    th,
+    td {
+      height: 25px;
+      padding: 0 0 0 14px;
+      border-bottom: 1px solid var(--line);
+      text-align: right;
+      white-space: nowrap;
+    }
+    th {
+      color: var(--muted);
+      font-weight: 400;
+    }
+    tr > :first-child {
+      padding: 0;
+      text-align: left;
+    }
+  }
+</style>

@@ -1,0 +1,101 @@
+// Starts the real app, and stands in for the user at the system's file dialogs.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { _electron, test as base, expect } from '@playwright/test';
+import { root } from '../../scripts/command.js';
+import { electronExecutable } from '../../scripts/electron.js';
+import { warpbench } from '../support/cli.js';
+
+export const { noGpuReason } = JSON.parse(warpbench('devices', '--json').stdout);
+export const hasGpu = noGpuReason === undefined;
+
+function driverFor(app, page, folder) {
+  const driver = {
+    app,
+    page,
+    button: (name) => page.getByRole('button', { name, exact: true }),
+    field: (label) => page.getByLabel(label, { exact: true }),
+    runs: page.getByRole('region', { name: 'Runs' }).locator('li:has(button)'),
+    split: page.getByTestId('split'),
+    gridRow: (row) => page.locator(`[role=row][aria-rowindex="${row + 2}"]`).getByRole('gridcell'),
+    menu: (id) => app.evaluate(({ Menu }, id) => Menu.getApplicationMenu().getMenuItemById(id).click(), id),
+
+    willChoose: (...filePaths) =>
+      app.evaluate(({ dialog }, filePaths) => {
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths });
+      }, filePaths),
+
+    async open(...paths) {
+      await driver.willChoose(...paths);
+      await driver.menu('open');
+    },
+
+    /** Presses Run, and waits for the new run. */
+    async run() {
+      const before = await driver.runs.count();
+      await driver.button('Run').click();
+      await expect(driver.runs).toHaveCount(before + 1);
+    },
+
+    /** Chooses from the Export menu, and gives the saved file's path. */
+    async export(label, name) {
+      await app.evaluate(
+        ({ dialog }, filePath) => {
+          dialog.showSaveDialog = async () => ({ canceled: false, filePath });
+        },
+        join(folder, name),
+      );
+      await driver.button('Export ▾').click();
+      await page.locator('#exports').getByRole('button', { name: label }).click();
+      await expect(page.getByText(`Saved ${name}`)).toBeVisible();
+      return join(folder, name);
+    },
+
+    /** The traces that Plotly has drawn in a chart. */
+    async traces(title) {
+      const chart = page.locator(`[data-chart="${title}"].js-plotly-plot`);
+      await expect(chart).toBeVisible();
+      return chart.evaluate((element) => element.data);
+    },
+
+    /** Kept only when WARPBENCH_SCREENSHOTS names a folder. */
+    async screenshot(name) {
+      const target = process.env.WARPBENCH_SCREENSHOTS;
+      if (target) await page.screenshot({ path: join(target, `${name}.png`) });
+    },
+  };
+  return driver;
+}
+
+export const test = base.extend({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  scratch: async ({}, use) => {
+    const folder = mkdtempSync(join(tmpdir(), 'warpbench-e2e-'));
+    const path = (name) => join(folder, name);
+    const write = (name, content) => {
+      writeFileSync(path(name), content);
+      return path(name);
+    };
+    await use({ folder, path, write });
+    rmSync(folder, { recursive: true, force: true });
+  },
+
+  launch: async ({ scratch }, use) => {
+    const apps = [];
+    const errors = [];
+    await use(async (...files) => {
+      const app = await _electron.launch({
+        executablePath: electronExecutable(),
+        args: [root, `--user-data-dir=${scratch.path('profile')}`, ...files],
+      });
+      apps.push(app);
+      const page = await app.firstWindow();
+      page.on('pageerror', (error) => errors.push(error.message));
+      await expect(page.getByRole('button', { name: 'Run', exact: true })).toBeVisible();
+      return driverFor(app, page, scratch.folder);
+    });
+    for (const app of apps) await app.close();
+    expect(errors).toEqual([]);
+  },
+});

@@ -1,0 +1,149 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { dtypes } from '../../main/core/dtypes';
+import { datasetTable, openDataset } from '../../main/engine/datasets';
+import { dataWriter } from '../../main/engine/exports';
+import { randomRows } from '../support/argmax-suite';
+import { datasetOf, failureOf, rowsOf } from '../support/engine';
+import { scratchFolder } from '../support/files';
+import { askPython, pythonHas } from '../support/python';
+
+const scratch = scratchFolder();
+const cellsOf = async (path, options) => rowsOf(datasetTable(await openDataset(path, options)));
+const refusal = (message) => ({ code: 'input', message: expect.stringMatching(message) });
+
+function npy(dictionary, data = Buffer.alloc(0)) {
+  return Buffer.concat([
+    Buffer.from('\x93NUMPY\x01\x00\x76\x00', 'latin1'),
+    Buffer.from(`${dictionary.padEnd(117)}\n`),
+    data,
+  ]);
+}
+const header = (descr, shape) => `{'descr': ${descr}, 'fortran_order': False, 'shape': ${shape}, }`;
+
+describe('.npy', () => {
+  test.skipIf(!pythonHas('numpy'))(
+    'files that NumPy wrote, of each version, type, order and byte order',
+    async () => {
+      const script = `
+import json, sys, numpy as np
+paths = []
+for version in (1, 2, 3):
+  for code in ("<f4", ">f8", "|i1", ">i2", "<u4", ">i8", "<u8"):
+    for order in "CF":
+      paths.append(f"{sys.argv[1]}/{len(paths)}.npy")
+      with open(paths[-1], "wb") as file:
+        np.lib.format.write_array(file, np.array([[1, 2, 3], [4, 5, 100]], code, order=order), (version, 0))
+print(json.dumps(paths))`;
+      const paths = askPython('-c', script, scratch.folder);
+      expect(paths).toHaveLength(42);
+      for (const path of paths)
+        expect((await cellsOf(path)).map((row) => row.map(Number))).toEqual([
+          [1, 2, 3],
+          [4, 5, 100],
+        ]);
+    },
+  );
+
+  test('a vector is one column', async () => {
+    expect(await cellsOf(scratch.write('v.npy', npy(header("'|b1'", '(2,)'), Buffer.from([1, 0]))))).toEqual([
+      [1],
+      [0],
+    ]);
+  });
+
+  test.each([
+    [
+      'cut in its data',
+      npy(header("'<f4'", '(2, 3)'), Buffer.alloc(20)),
+      /truncated: 2 × 3 values of float32 take 24 bytes, and it has 20/,
+    ],
+    ['cut in its header', npy(header("'<f4'", '(2, 3)')).subarray(0, 40), /truncated: it ends inside/],
+    ['claiming exabytes', npy(header("'<f8'", '(4294967296, 4294967296)')), /truncated/],
+    ['with no rows', npy(header("'<f8'", '(0, 3)')), /is empty/],
+    ['of one number', npy(header("'<f8'", '()'), Buffer.alloc(8)), /0 dimensions/],
+    ['of objects', npy(header("'|O'", '(1,)')), /pickled/],
+    ['of complex numbers', npy(header("'<c16'", '(1,)')), /complex/],
+    ['of records', npy(header("[('a', '<f8')]", '(1,)')), /record array/],
+    ['with a negative side', npy(header("'<f8'", '(-1, 2)')), /damaged/],
+    ['that is text', '1,2\n', /not a .npy file/],
+  ])('refuses a file %s', async (_, content, message) => {
+    expect(await failureOf(openDataset(scratch.write('bad.npy', content)))).toEqual(refusal(message));
+  });
+
+  test('a damaged header is read or refused, and never crashes', async () => {
+    const property = fc.asyncProperty(fc.nat(80), fc.nat(255), async (at, byte) => {
+      const content = npy(header("'<i2'", '(2, 3)'), Buffer.alloc(12)).fill(byte, at, at + 1);
+      expect(['no failure', 'input']).toContain(
+        (await failureOf(cellsOf(scratch.write('damaged.npy', content)))).code,
+      );
+    });
+    await fc.assert(property, { numRuns: 300 });
+  });
+
+  test('any matrix reads back as it was written', async () => {
+    const side = fc.integer({ min: 1, max: 9 });
+    const property = fc.asyncProperty(
+      side,
+      side,
+      fc.constantFrom(...dtypes),
+      fc.constantFrom('row', 'column'),
+      fc.nat(),
+      async (rowCount, columns, dtype, order, seed) => {
+        const rows = randomRows(rowCount, columns, dtype, seed, 0.2);
+        await dataWriter(scratch.path('round.npy'))(await datasetOf(scratch, rows, dtype, order));
+        expect(await cellsOf(scratch.path('round.npy'))).toEqual(rows);
+      },
+    );
+    await fc.assert(property);
+  });
+});
+
+describe('raw files', () => {
+  test('take an odd offset, big-endian values and an open side', async () => {
+    const path = scratch.write('big.bin', Buffer.from([9, 9, 9, 0, 1, 1, 0, 255, 255, 0, 4]));
+    expect(await cellsOf(path, { dtype: 'int16', shape: '-1x2', offset: '3', endian: 'big' })).toEqual([
+      [1, 256],
+      [-1, 4],
+    ]);
+    expect(await cellsOf(path, { dtype: 'uint16', shape: '2x2', offset: '3', order: 'column' })).toEqual([
+      [256, 65_535],
+      [1, 1024],
+    ]);
+  });
+
+  test.each([
+    [{}, /24 bytes of binary data.*type and shape/],
+    [{ dtype: 'float32' }, /Give its shape/],
+    [{ dtype: 'float32', shape: '2x4' }, /has 24 bytes, but 2 × 4 values of float32 take 32 bytes/],
+    [{ dtype: 'float32', shape: '2x2' }, /take 16 bytes/],
+    [{ dtype: 'float32', shape: '4x-1' }, /no multiple of the 16 bytes/],
+    [{ dtype: 'float32', shape: '-1x-1' }, /at most one side of -1/],
+    [{ dtype: 'float32', shape: '0x3' }, /Shape must be/],
+    [{ dtype: 'float32', shape: '-1', offset: '24' }, /nothing follows the offset/],
+    [{ dtype: 'float32', shape: '6', header: 'yes' }, /--header does not apply/],
+  ])('refuse %j', async (options, message) => {
+    expect(await failureOf(openDataset(scratch.write('raw.bin', Buffer.alloc(24)), options))).toMatchObject(
+      refusal(message),
+    );
+  });
+});
+
+test('a missing file, a folder and another format are named', async () => {
+  expect(await failureOf(openDataset(scratch.path('absent.csv')))).toEqual(
+    refusal(/absent\.csv: there is no such file/),
+  );
+  expect(await failureOf(openDataset(scratch.folder))).toEqual(refusal(/is a folder/));
+  expect(await failureOf(openDataset(scratch.write('a.npz', 'PK\x03\x04....')))).toEqual(
+    refusal(/zip archive/),
+  );
+});
+
+test('the fingerprint follows the values and the layout', async () => {
+  const fingerprintOf = async (...args) => (await datasetOf(scratch, ...args)).fingerprint;
+  const rows = randomRows(100, 101, 'float32', 1, 0);
+  const first = await fingerprintOf(rows);
+  expect(await fingerprintOf(rows)).toBe(first);
+  expect(await fingerprintOf(rows, 'float32')).not.toBe(first);
+  expect(await fingerprintOf(rows.with(57, rows[57].with(13, 0.1)))).not.toBe(first);
+});
