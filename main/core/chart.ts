@@ -7,13 +7,23 @@ const values = z.array(z.number().nullable());
 const named = { name: z.string(), x: values, role: z.enum(['data', 'answer']) };
 
 const series = z.discriminatedUnion('kind', [
-  z.object({ kind: z.enum(['markers', 'line']), ...named, y: values }),
+  z.object({ kind: z.enum(['markers', 'line', 'steps', 'bars']), ...named, y: values }),
   z.object({ kind: z.literal('band'), ...named, low: values, high: values }),
 ]);
 
-const axis = z.object({ title: z.string(), whole: z.boolean().optional() });
+const axis = z.object({
+  title: z.string(),
+  whole: z.boolean().optional(),
+  logarithmic: z.boolean().optional(),
+});
 
-export const chartSchema = z.object({ title: z.string(), x: axis, y: axis, series: z.array(series) });
+export const chartSchema = z.object({
+  title: z.string(),
+  x: axis,
+  y: axis,
+  equalAxes: z.boolean().optional(),
+  series: z.array(series),
+});
 
 export type Chart = z.infer<typeof chartSchema>;
 export type Series = z.infer<typeof series>;

@@ -1,4 +1,5 @@
-import type { Matrix } from './native-types';
+import { inputError, quote } from './errors';
+import type { Bundle, Matrix } from './native-types';
 
 /** A column of text. Each row holds a number into `labels`, which is in order of first appearance. */
 export interface LabelColumn {
@@ -32,6 +33,8 @@ export interface Dataset extends Contents {
   readOptions: Record<string, string | boolean>;
   fingerprint: string;
   closed: boolean;
+  /** The latest rearrangement of the data that an operation needed, kept for the next run. */
+  derived?: { key: string; bundle: Bundle };
 }
 
 export function columnCount(dataset: Contents): number {
@@ -49,4 +52,32 @@ export function columnAt(dataset: Contents, position: number): LabelColumn | num
 export function columnName(dataset: Contents, position: number): string {
   const column = columnAt(dataset, position);
   return typeof column === 'number' ? (dataset.names?.[column] ?? String(position)) : column.name;
+}
+
+/** The file's columns of that name, whatever their letter case, unless one matches exactly. */
+export function positionsNamed(dataset: Contents, wanted: string): number[] {
+  const length = dataset.names ? columnCount(dataset) : 0;
+  const names = Array.from({ length }, (_, position) => columnName(dataset, position));
+  const where = (matches: (name: string) => boolean): number[] =>
+    names.flatMap((name, position) => (matches(name) ? [position] : []));
+  const exact = where((name) => name === wanted.trim());
+  return exact.length > 0 ? exact : where((name) => name.toLowerCase() === wanted.trim().toLowerCase());
+}
+
+/** The position of the column that the user named in `field`: by header name, or else by index. */
+export function findColumn(dataset: Dataset, wanted: string, field: string): number {
+  const [named, ...others] = positionsNamed(dataset, wanted);
+  if (others.length > 0)
+    throw inputError(
+      `Several columns are called ${quote(wanted)}. Give an index: ${[named, ...others].join(' or ')}.`,
+      field,
+    );
+  const count = columnCount(dataset);
+  const position = named ?? (/^\s*\d+\s*$/.test(wanted) ? Number(wanted) : count);
+  if (position < count) return position;
+  const listed = Array.from({ length: Math.min(count, 12) }, (_, each) => columnName(dataset, each));
+  throw inputError(
+    `${dataset.name} has no column ${quote(wanted)}. It has ${listed.join(', ')}${count > 12 ? ', ...' : '.'}`,
+    field,
+  );
 }

@@ -13,6 +13,7 @@ export interface FieldDescription {
   choices?: readonly string[];
   /** The default, or words for what happens without a value. */
   fallback?: string;
+  seldom?: boolean;
 }
 
 export interface Field<T> extends FieldDescription {
@@ -84,6 +85,28 @@ export function integer(
   });
 }
 
+/** `accepts` holds for the numbers that `range` describes. */
+export function real(
+  words: Words,
+  range: string,
+  accepts: (value: number) => boolean,
+): Field<number | undefined> {
+  return typed({ placeholder: 'NUMBER', ...words }, `a number ${range}`, (given) => {
+    const value = toNumber(given);
+    return Number.isFinite(value) && accepts(value) ? value : undefined;
+  });
+}
+
+/** A header name or else an index, which only the data can check. */
+export function column(words: Words): Field<string | undefined> {
+  return { ...text({ placeholder: 'COLUMN', ...words }), control: 'column' };
+}
+
+/** The window keeps such a field behind "More" until it is needed. */
+export function seldom<T>(field: Field<T>): Field<T> {
+  return { ...field, seldom: true };
+}
+
 const decimal = /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i;
 
 /** NaN unless the text is a decimal number. */
@@ -110,15 +133,10 @@ export function pickValues(schema: Schema, given: FormValues): Record<string, st
 }
 
 export function describeFields(schema: Schema): NamedField[] {
-  return Object.entries(schema).map(([name, { label, help, control, placeholder, choices, fallback }]) => ({
-    name,
-    label,
-    help,
-    control,
-    placeholder,
-    choices,
-    fallback,
-  }));
+  return Object.entries(schema).map(([name, field]) => {
+    const { label, help, control, placeholder, choices, fallback } = field;
+    return { name, label, help, control, placeholder, choices, fallback, seldom: field.seldom };
+  });
 }
 
 /** "memoryLimit" as "--memory-limit". */

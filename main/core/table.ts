@@ -3,7 +3,8 @@ import type { Dtype } from './dtypes';
 import { readRows } from './native';
 import type { Matrix } from './native-types';
 
-export type Cell = number | bigint | string;
+/** null is a value that is undefined, as opposed to a NaN in the data. */
+export type Cell = number | bigint | string | null;
 
 export interface Column {
   name: string;
@@ -32,10 +33,19 @@ export function matrixColumn(name: string, matrix: Matrix, index = 0, dtype: Dty
   return { name, dtype, read: (first, count) => readRows(matrix, first, count, index, 1) };
 }
 
+/** A computed column, in which NaN stands for "undefined". */
+export function withBlanks(column: Column): Column {
+  return {
+    ...column,
+    read: (first, count) =>
+      Array.from(column.read(first, count), (cell) => (Number.isNaN(cell) ? null : cell)),
+  };
+}
+
 /** The label for each number of `codes`, and empty text for a number that has none. */
 export function labelledColumn(name: string, codes: Column, labels: readonly string[]): Column {
   const read = (first: number, count: number): string[] =>
-    Array.from(codes.read(first, count), (code) => labels[Number(code)] ?? '');
+    Array.from(codes.read(first, count), (code) => labels[Number(code ?? -1)] ?? '');
   return { name, dtype: 'text', labels, read };
 }
 
@@ -60,7 +70,7 @@ export function tableOf<Name extends string>(
 
 /** Text that reads back as exactly this value, also when a float32 is read as a float64. */
 export function exactText(cell: Cell): string {
-  return Object.is(cell, -0) ? '-0.0' : String(cell);
+  return Object.is(cell, -0) ? '-0.0' : String(cell ?? '');
 }
 
 /** For the eye: a float32 in the fewest digits that tell it from its neighbours. */
@@ -84,7 +94,7 @@ export function readCells<T>(
   if (rows.length === 0) return rows;
   for (const column of table.columns) {
     const cells = column.read(first, rows.length);
-    rows.forEach((row, index) => row.push(convert(cells[index] ?? '', column)));
+    rows.forEach((row, index) => row.push(convert(cells[index] ?? null, column)));
   }
   return rows;
 }

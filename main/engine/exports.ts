@@ -37,14 +37,21 @@ export function tableWriter(path: string): Writer<Table> {
   return writerFor(path, { '.csv': tableAsCsv, '.json': tableAsJson, '.npy': tableAsNpy });
 }
 
+/** Text has no third side, so the first side of such an array becomes a column, `group`. */
+function flatTable(data: Generated): Table {
+  const table = datasetTable({ ...data, format: 'text', labelColumns: [], notices: [] });
+  const [, groupSize = 1, lastSide] = data.shape;
+  if (lastSide === undefined) return table;
+  const read = (first: number, count: number): number[] =>
+    Array.from({ length: count }, (_, row) => Math.floor((first + row) / groupSize));
+  return { ...table, columns: [...table.columns, { name: 'group', dtype: 'int64', read }] };
+}
+
 export function dataWriter(path: string): Writer<Generated> {
   const asText =
     (delimiter: string): Encoders<Generated>[string] =>
     (data, onProgress) =>
-      tableAsCsv(datasetTable({ ...data, format: 'text', labelColumns: [], notices: [] }), onProgress, {
-        delimiter,
-        header: data.names !== undefined,
-      });
+      tableAsCsv(flatTable(data), onProgress, { delimiter, header: data.names !== undefined });
   const asRaw: Encoders<Generated>[string] = ({ matrix }, onProgress) => storedBytes(matrix, onProgress);
   return writerFor<Generated>(path, {
     '.npy': arrayAsNpy,

@@ -2,6 +2,7 @@ import {
   choice,
   flag,
   integer,
+  seldom,
   text,
   toNumber,
   toSides,
@@ -46,10 +47,12 @@ export const runOptions = {
       ['auto', 'cuda', 'cpu'],
     ),
   ),
-  device: integer(
-    { label: 'Device', help: 'Which GPU, by its number in the list of devices.', fallback: 'first usable' },
-    0,
-    1023,
+  device: seldom(
+    integer(
+      { label: 'Device', help: 'Which GPU, by its number in the list of devices.', fallback: 'first usable' },
+      0,
+      1023,
+    ),
   ),
   variant: withDefault('tuned', text({ label: 'Variant', help: 'Which kernel runs.', placeholder: 'NAME' })),
   blocks: extent('Blocks', "The main kernel's grid, as 256 or 160x8."),
@@ -68,22 +71,26 @@ export const runOptions = {
     1,
     10_000,
   ),
-  cache: withDefault(
-    'warm',
-    choice({ label: 'L2 cache', help: "cold overwrites the GPU's L2 cache before each timed run." }, [
+  cache: seldom(
+    withDefault(
       'warm',
-      'cold',
-    ]),
+      choice({ label: 'L2 cache', help: "cold overwrites the GPU's L2 cache before each timed run." }, [
+        'warm',
+        'cold',
+      ]),
+    ),
   ),
-  memoryLimit: typed(
-    {
-      label: 'Memory limit',
-      help: 'A cap on the device-memory pool, such as 2GiB.',
-      placeholder: 'SIZE',
-      fallback: 'none',
-    },
-    'a size such as 512MiB or 2GiB',
-    toBytes,
+  memoryLimit: seldom(
+    typed(
+      {
+        label: 'Memory limit',
+        help: 'A cap on the device-memory pool, such as 2GiB.',
+        placeholder: 'SIZE',
+        fallback: 'none',
+      },
+      'a size such as 512MiB or 2GiB',
+      toBytes,
+    ),
   ),
   verify: flag({
     label: 'Verify',

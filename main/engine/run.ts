@@ -115,7 +115,7 @@ export async function runOperation(
   const release = (): Promise<void> => releaseAll(report.result);
 
   try {
-    const result = problem.read(report.result);
+    const result = await problem.read(report.result);
     const record: RunRecord = {
       formatVersion,
       operation: operation.name,
@@ -145,7 +145,7 @@ export async function runOperation(
   }
 }
 
-/** The main kernel as a run would launch it, or undefined for a run on the CPU. */
+/** The main kernel as a run would launch it, or undefined on the CPU. Throws what the run would refuse. */
 export async function planRun(
   operation: Operation,
   dataset: Dataset,
@@ -154,7 +154,7 @@ export async function planRun(
   const options = parseValues(runOptions, given);
   const parameters = parseValues(operation.parameters, given);
   const { gpu, settings } = await place(operation, options);
-  if (!gpu) return undefined;
+  if (operation.slowToPrepare?.(dataset, parameters)) return undefined;
   const { request } = await operation.prepare(dataset, parameters, {});
-  return native.planGpu(operation.name, options.variant, request, settings);
+  return gpu && native.planGpu(operation.name, options.variant, request, settings);
 }

@@ -2,6 +2,7 @@ import { exactText, pagesOf, type Cell, type Table } from '../core/table';
 
 /** JSON has no NaN or infinities, so they are written as the strings that JavaScript and Python parse. */
 function jsonText(cell: Cell): string {
+  if (cell === null) return 'null';
   const isLiteral = typeof cell === 'bigint' || Number.isFinite(cell);
   return isLiteral ? exactText(cell) : JSON.stringify(String(cell));
 }

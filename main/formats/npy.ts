@@ -51,7 +51,7 @@ function recordField({ dtype, labels = [] }: Column): RecordField {
       const points = new Uint32Array(cells.length * width);
       Array.from(cells).forEach((cell, row) => {
         points.set(
-          Array.from(String(cell), (letter) => letter.codePointAt(0) ?? 0),
+          Array.from(String(cell ?? ''), (letter) => letter.codePointAt(0) ?? 0),
           row * width,
         );
       });
@@ -61,8 +61,8 @@ function recordField({ dtype, labels = [] }: Column): RecordField {
   }
   const encode = (cells: ArrayLike<Cell>): ArrayBufferLike =>
     dtype === 'int64' || dtype === 'uint64'
-      ? new arrayTypes[dtype](Array.from(cells, BigInt)).buffer
-      : new arrayTypes[dtype](Array.from(cells, Number)).buffer;
+      ? new arrayTypes[dtype](Array.from(cells, (cell) => BigInt(cell ?? -1))).buffer
+      : new arrayTypes[dtype](Array.from(cells, (cell) => Number(cell ?? NaN))).buffer;
   return { code: typeCodeOf(dtype), bytes: bytesPerElement(dtype), encode };
 }
 

@@ -116,11 +116,12 @@ export const argmax: Operation<typeof parameters, typeof sizes> = {
       names ? [labelledColumn('name', chosen.axis === 'row' ? index : counterColumn('column'), names)] : [];
     return Promise.resolve({
       request: { matrix, ...chosen },
-      read: (output) => ({
-        tables: [extremaTable(chosen.axis, output, nameColumn)],
-        notices,
-        charts: (line) => chartsOf(dataset, chosen, output, line),
-      }),
+      read: (output) =>
+        Promise.resolve({
+          tables: [extremaTable(chosen.axis, output, nameColumn)],
+          notices,
+          charts: (line) => chartsOf(dataset, chosen, output, line),
+        }),
     });
   },
 

@@ -1,8 +1,9 @@
 import { inputError, quote } from '../core/errors';
 import { argmax } from './argmax';
+import { circle } from './circle';
 import type { Operation } from './operation';
 
-export const operations: Operation[] = [argmax];
+export const operations: Operation[] = [argmax, circle];
 
 export function operationNamed(name: string): Operation {
   const found = operations.find((operation) => operation.name === name);

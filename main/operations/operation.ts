@@ -22,7 +22,7 @@ export interface Result {
 export interface Problem {
   /** For the native variants. Every matrix in it goes to the GPU. */
   request: Bundle;
-  read(output: Bundle): Result;
+  read(output: Bundle): Promise<Result>;
 }
 
 export interface Generated extends Pick<Contents, 'matrix' | 'shape' | 'names'> {
@@ -40,6 +40,8 @@ export interface Operation<Parameters extends Schema = Schema, Sizes extends Sch
   variants: Variant[];
   tables: string[];
   prepare(dataset: Dataset, parameters: ValuesOf<Parameters>, control: Control): Promise<Problem>;
+  /** Whether `prepare` would now take long, in which case the window does not call it just to plan. */
+  slowToPrepare?(dataset: Dataset, parameters: ValuesOf<Parameters>): boolean;
   generator: {
     help: string;
     sizes: Sizes;

@@ -1,6 +1,6 @@
 // Reductions of long data to a series that a plot can hold.
 import { formatCount } from '../../common/units';
-import { plottable, type Series } from '../core/chart';
+import { plottable, type Chart, type Series } from '../core/chart';
 import { matrixIn, numbersOf, runTask } from '../core/native';
 import type { Matrix } from '../core/native-types';
 
@@ -22,4 +22,25 @@ export async function lineSeries(
   if (grain === 1) return { kind: 'markers', name, role, x, y: low };
   const high = plottable(numbersOf(matrixIn(envelope, 'high')));
   return { kind: 'band', name: `${name} (range of each ${formatCount(grain)})`, role, x, low, high };
+}
+
+/** Of a float64 column's finite values. */
+export async function histogramChart(
+  title: string,
+  axes: { x: string; y: string },
+  matrix: Matrix,
+  column: number,
+): Promise<Chart> {
+  const bins = Math.min(60, Math.max(5, Math.ceil(Math.sqrt(matrix.rows))));
+  const found = await runTask('summary', 'histogram', { matrix, column, bins });
+  const [low, high, outside] = [Number(found.low), Number(found.high), Number(found.outside)];
+  const y = numbersOf(matrixIn(found, 'counts')).slice(0, high > low ? bins : 1);
+  const x = y.map((_, bin) => low + ((bin + 0.5) * (high - low)) / bins);
+  const xTitle = outside > 0 ? `${axes.x} (${formatCount(outside)} far outside not shown)` : axes.x;
+  return {
+    title,
+    x: { title: xTitle },
+    y: { title: axes.y },
+    series: [{ kind: 'bars', name: axes.y, role: 'answer', x, y }],
+  };
 }

@@ -46,7 +46,8 @@ MatrixPtr MatrixHandle::unwrap(Napi::Value value) {
   const bool isMatrix =
       value.IsObject() && value.As<Napi::Object>().InstanceOf(matrixClass(value.Env()).Value());
   MatrixPtr matrix = isMatrix ? Unwrap(value.As<Napi::Object>())->matrix_ : nullptr;
-  if (!matrix) throw Napi::Error::New(value.Env(), "That data has been closed.");
+  if (!matrix)
+    throw Napi::Error::New(value.Env(), "The data that this needs has been closed. Open it and run again.");
   return matrix;
 }
 

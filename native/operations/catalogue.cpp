@@ -2,6 +2,7 @@
 
 #include "operations/argmax/argmax.h"
 #include "operations/ceiling/ceiling.h"
+#include "operations/circle/circle.h"
 #include "operations/summary/summary.h"
 
 namespace warpbench {
@@ -9,6 +10,7 @@ namespace warpbench {
 const Operation& operationNamed(const std::string& name) {
   static const std::map<std::string, Operation> catalogue{
       {"argmax", argmax::operation()},
+      {"circle", circle::operation()},
       // These two serve the others, and users do not see them.
       {"ceiling", ceiling::operation()},
       {"summary", summary::operation()},

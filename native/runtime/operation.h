@@ -23,6 +23,7 @@ struct Bundle {
   std::map<std::string, std::variant<bool, double, std::string>> values;
 
   const MatrixPtr& matrix(const std::string& name) const { return lookUp(matrices, name); }
+  bool has(const std::string& name) const { return matrices.contains(name) || values.contains(name); }
   bool flag(const std::string& name) const { return std::get<bool>(lookUp(values, name)); }
   double number(const std::string& name) const { return std::get<double>(lookUp(values, name)); }
   uint64_t count(const std::string& name) const { return static_cast<uint64_t>(number(name)); }

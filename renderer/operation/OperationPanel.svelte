@@ -10,7 +10,6 @@
   const { bench }: { bench: Bench } = $props();
   const form = $derived(bench.form);
 
-  const seldomUsed = ['device', 'cache', 'memoryLimit'];
   const fingerprint = $derived(bench.file?.data?.fingerprint);
   const plan = new Fetched(() =>
     fingerprint === undefined || bench.fileId === undefined
@@ -20,10 +19,6 @@
   const failure = $derived(bench.runFailure ?? plan.failure);
   const failedField = $derived(form.fields.find(({ name }) => name === failure?.field)?.name);
 
-  let showMore = $state(false);
-  $effect(() => {
-    if (failedField !== undefined && seldomUsed.includes(failedField)) showMore = true;
-  });
   // A failure is about the data and the settings that it was met with.
   $effect(() => {
     if (fingerprint !== undefined && form.given.variant) bench.runFailure = undefined;
@@ -51,6 +46,21 @@
     note={field.name === 'variant' ? form.variant?.help : undefined}
     columnNames={bench.file?.data?.names}
   />
+  {#if field.name === 'threads' && plan.value}<Occupancy kernel={plan.value} />{/if}
+{/snippet}
+
+{#snippet section(fields: NamedField[], moreLabel: string)}
+  {#each fields.filter(({ seldom }) => !seldom) as field (field.name)}{@render row(field)}{/each}
+  {#if fields.some(({ seldom }) => seldom)}
+    <details
+      {@attach (details: HTMLDetailsElement) => {
+        details.open ||= fields.some(({ name, seldom }) => seldom && name === failedField);
+      }}
+    >
+      <summary>{moreLabel}</summary>
+      {#each fields.filter(({ seldom }) => seldom) as field (field.name)}{@render row(field)}{/each}
+    </details>
+  {/if}
 {/snippet}
 
 <form aria-label="Operation" {onsubmit}>
@@ -60,23 +70,9 @@
       {#each bench.catalogue.operations as { name, title } (name)}<option value={name}>{title}</option>{/each}
     </select>
     <p class="muted small">{form.operation?.help}</p>
-    {#each form.operation?.parameters ?? [] as field (field.name)}{@render row(field)}{/each}
-
+    {@render section(form.operation?.parameters ?? [], 'More parameters')}
     <h2 class="divided">Launch</h2>
-    {#each form.options.filter(({ name }) => !seldomUsed.includes(name)) as field (field.name)}
-      {@render row(field)}
-      {#if field.name === 'threads' && plan.value}
-        <Occupancy kernel={plan.value} />
-      {/if}
-    {/each}
-    {#if form.onGpu}
-      <details bind:open={showMore}>
-        <summary>Device and memory</summary>
-        {#each form.options.filter( ({ name }) => seldomUsed.includes(name) ) as field (field.name)}{@render row(
-            field,
-          )}{/each}
-      </details>
-    {/if}
+    {@render section(form.options, 'Device and memory')}
   </div>
 
   <div class="actions">

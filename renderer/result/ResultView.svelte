@@ -23,11 +23,12 @@
   const rows = $derived((whole ? table?.rows : table?.head.length) ?? 0);
   const picks = $derived(whole && table === record.tables[0] && (table?.rows ?? 0) > 1);
   const charts = new Fetched(() => request('charts', runId, chosenRow));
+  const shown = $derived(charts.value ?? record.charts);
 </script>
 
-<div class="result">
+<div class={['result', { tall: shown.length > 2 }]}>
   <div class="charts">
-    {#each charts.value ?? record.charts as chart, index (index)}
+    {#each shown as chart, index (index)}
       <Plot {bench} title={chart.title} figure={() => chartFigure(chart)} />
     {/each}
   </div>
@@ -65,14 +66,20 @@
     grid-template: minmax(200px, 5fr) auto minmax(110px, 4fr) / minmax(0, 1fr);
     min-height: 0;
   }
+  .tall {
+    grid-template-rows: minmax(200px, 3fr) auto minmax(90px, 1fr);
+  }
   .charts {
     display: grid;
     grid-template-columns: 1fr 1fr;
-    grid-auto-rows: minmax(200px, 1fr);
+    grid-auto-rows: minmax(170px, 1fr);
     overflow-y: auto;
   }
   .charts > :global(:only-child) {
     grid-column: span 2;
+  }
+  .charts > :global(:first-child:nth-last-child(3)) {
+    grid-row: span 2;
   }
   .caption {
     display: flex;

@@ -18,8 +18,10 @@ function tracesOf(series: Series): Data[] {
       { ...edge, y: series.high, fill: 'tonexty', fillcolor: `${color}55` },
     ];
   }
+  if (series.kind === 'bars') return [{ ...shared, type: 'bar', y: series.y, marker: { color } }];
+  if (series.kind === 'steps') return [{ ...shared, mode: 'lines+markers', y: series.y }];
   if (series.kind === 'line') return [{ ...shared, mode: 'lines', y: series.y }];
-  const size = series.x.length > 200 ? 4 : 8;
+  const size = series.x.length > 200 ? 3 : series.x.length > 20 ? 5 : 8;
   return [
     {
       ...shared,
@@ -37,12 +39,19 @@ function wholeTicks(chart: Chart): { dtick?: number; hoverformat: string } {
 }
 
 export function chartFigure(chart: Chart): Figure {
+  const showlegend = chart.series.length > 1 || chart.series[0]?.kind === 'band';
   return {
     data: chart.series.flatMap(tracesOf),
     layout: {
       xaxis: { ...axis(chart.x.title), ...(chart.x.whole && wholeTicks(chart)) },
-      yaxis: axis(chart.y.title),
-      showlegend: chart.series.length > 1 || chart.series[0]?.kind === 'band',
+      yaxis: {
+        ...axis(chart.y.title),
+        ...(chart.y.logarithmic && { type: 'log', exponentformat: 'power', minexponent: 1 }),
+        ...(chart.equalAxes && { scaleanchor: 'x' }),
+      },
+      bargap: 0.08,
+      margin: { l: 56, r: 20, t: showlegend ? 52 : 36, b: 40 },
+      showlegend,
     },
   };
 }

@@ -90,7 +90,9 @@
   }
 </script>
 
+{#if page.failure}<p class="failure" role="alert">{page.failure.message}</p>{/if}
 <div
+  hidden={page.failure !== undefined}
   class="scroller"
   role="grid"
   tabindex="0"

@@ -1,12 +1,5 @@
-import { join } from 'node:path';
-import {
-  closeDataset,
-  dataWriter,
-  generateDataset,
-  openDataset,
-  operationNamed,
-} from '../../out/main/engine.js';
-import { readCeiling, readingMs, residentAndCold, timedRun, timePeers } from './measure.js';
+import { closeDataset, openDataset } from '../../out/main/engine.js';
+import { readCeiling, readingMs, residentAndCold, timedRun, timePeers, withData } from './measure.js';
 
 const shapes = [
   { label: '8 × 163,317', rows: 8, columns: 163_317, mostMs: 0.01 },
@@ -15,19 +8,8 @@ const shapes = [
   { label: '2^24 × 16', rows: 2 ** 24, columns: 16, leastShare: 0.85 },
 ];
 
-/** Gives `measure` the data, and a file of the same values for the peers. */
-function withData({ rows, columns }, order, measure) {
-  return async (folder) => {
-    const dataset = await generateDataset(operationNamed('argmax'), {
-      rows: String(rows),
-      columns: String(columns),
-      order,
-    });
-    const path = join(folder, 'argmax.npy');
-    await dataWriter(path)(dataset);
-    return measure(dataset, path).finally(() => closeDataset(dataset));
-  };
-}
+const withMatrix = ({ rows, columns }, order, measure) =>
+  withData('argmax', { rows, columns, order }, measure);
 
 function onGpu({ label, mostMs, leastShare, ...shape }, order) {
   const measure = async (dataset, path) => {
@@ -42,7 +24,7 @@ function onGpu({ label, mostMs, leastShare, ...shape }, order) {
     const ceiling = `${(share * 100).toFixed(1)}% of ${((await readCeiling()) / 1e6).toFixed(0)} GB/s`;
     return { ms, peers, ceiling, target: `≥ ${leastShare * 100}%`, met: share >= leastShare };
   };
-  return { name: `GPU argmax ${label}, ${order} order`, measure: withData(shape, order, measure) };
+  return { name: `GPU argmax ${label}, ${order} order`, measure: withMatrix(shape, order, measure) };
 }
 
 function onCpu({ label, ...shape }, order) {
@@ -52,7 +34,7 @@ function onCpu({ label, ...shape }, order) {
     const numpyMs = peers['numpy.argmax'];
     return { ms, peers, target: 'no slower than NumPy', met: numpyMs && ms <= numpyMs };
   };
-  return { name: `CPU argmax ${label}, ${order} order`, measure: withData(shape, order, measure) };
+  return { name: `CPU argmax ${label}, ${order} order`, measure: withMatrix(shape, order, measure) };
 }
 
 function fromHost(source) {
@@ -71,7 +53,7 @@ function fromHost(source) {
   };
   return {
     name: `GPU argmax 1 GiB from ${source === 'file' ? 'a mapped file' : 'host memory'}`,
-    measure: withData(shapes[1], 'row', measure),
+    measure: withMatrix(shapes[1], 'row', measure),
   };
 }
 

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { listDevices } from '../../out/main/engine.js';
 import { argmaxWorkloads } from './argmax.js';
+import { circleWorkloads } from './circle.js';
 
 const { cpu, gpus, noGpuReason } = await listDevices();
 console.log(`CPU: ${cpu.name}, ${cpu.threads} threads, ${cpu.vectors}`);
@@ -13,7 +14,7 @@ console.log(
 );
 
 const filters = process.argv.slice(2);
-const chosen = argmaxWorkloads.filter(
+const chosen = [...argmaxWorkloads, ...circleWorkloads].filter(
   ({ name }) => filters.every((filter) => name.includes(filter)) && !(noGpuReason && name.startsWith('GPU')),
 );
 const folder = mkdtempSync(join(tmpdir(), 'warpbench-bench-'));

@@ -1,9 +1,11 @@
 // How the benchmark times the product, the ceilings and the peers.
 import { spawn } from 'node:child_process';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import {
   closeDataset,
+  dataWriter,
   generateDataset,
   native,
   operationNamed,
@@ -13,6 +15,17 @@ import { python } from '../support/python.js';
 
 export const samples = 15;
 export const residentAndCold = { backend: 'cuda', resident: true, cache: 'cold' };
+
+/** Gives `measure` generated data, and a file of the same values for the peers. */
+export function withData(operation, sizes, measure) {
+  return async (folder) => {
+    const asText = Object.fromEntries(Object.entries(sizes).map(([name, value]) => [name, String(value)]));
+    const dataset = await generateDataset(operationNamed(operation), asText);
+    const path = join(folder, `${operation}.npy`);
+    await dataWriter(path)(dataset);
+    return measure(dataset, path).finally(() => closeDataset(dataset));
+  };
+}
 
 /** The record of a verified run of `samples` repeats. */
 export async function timedRun(operation, dataset, options) {

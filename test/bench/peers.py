@@ -4,8 +4,9 @@ import json
 import sys
 
 import argmax_peers
+import circle_peers
 
-JOBS = {**argmax_peers.JOBS}
+JOBS = {**argmax_peers.JOBS, **circle_peers.JOBS}
 
 for line in sys.stdin:
     request = json.loads(line)

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { closeDataset } from '../../main/engine/datasets';
 import { argmax } from '../../main/operations/argmax';
 import { expectedExtrema, extremaOf, randomRows } from '../support/argmax-suite';
+import { circlesOf, expectCircle, mixedGroups } from '../support/clouds';
 import { datasetOf, hasGpu, noGpuReason } from '../support/engine';
 import { scratchFolder } from '../support/files';
 
@@ -18,6 +19,7 @@ describe.skipIf(!hasGpu)(`every variant at odd geometries ${noGpuReason ?? ''}`,
   test.each([
     [8, 5003, 'float32', 'row'],
     [8, 5003, 'float32', 'column'],
+    [6, 2001, 'int16', 'column'],
     [1, 3001, 'float64', 'row'],
     [7, 1201, 'int64', 'column'],
     [132, 17, 'float64', 'row'],
@@ -31,6 +33,29 @@ describe.skipIf(!hasGpu)(`every variant at odd geometries ${noGpuReason ?? ''}`,
       for (const geometry of geometries) {
         const options = { backend: 'cuda', variant, ...geometry };
         expect(await extremaOf(dataset, options), JSON.stringify(options)).toEqual(expectedExtrema(rows));
+      }
+    }
+    await closeDataset(dataset);
+  });
+
+  test.each([
+    ['small groups', [3, 64, 2, 65, 9, 31, 128], {}],
+    ['groups of every size class', [5, 130, 1100, 16_400, 64], {}],
+    ['an algebraic fit', [5, 1100, 16_400], { method: 'taubin' }],
+    ['a robust loss', [9, 41, 1100], { loss: 'tukey' }],
+    ['a robust loss on a long group', [16_400], { loss: 'huber', lossScale: '0.01' }],
+  ])('circles of %s', async (_, sizes, parameters) => {
+    const dataset = await datasetOf(scratch, [[NaN, 0, 0], ...mixedGroups(sizes).rows]);
+    const given = { ...parameters, group: '2' };
+    const expected = await circlesOf(dataset, { ...given, backend: 'cpu' });
+    for (const [variant, mostThreads] of [
+      ['tuned', '512'],
+      ['host-loop', '1024'],
+    ]) {
+      for (const geometry of geometries.with(-1, { blocks: '160x8', threads: mostThreads })) {
+        const found = await circlesOf(dataset, { ...given, backend: 'cuda', variant, ...geometry });
+        expect(found.map(({ status }) => status)).toEqual(expected.map(({ status }) => status));
+        expected.forEach(({ cx, cy, r }, group) => r && expectCircle(found[group], [cx, cy, r], 1e-8));
       }
     }
     await closeDataset(dataset);

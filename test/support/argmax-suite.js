@@ -8,6 +8,7 @@ import { closeDataset, openDataset } from '../../main/engine/datasets';
 import { datasetOf, rowsOf, run } from './engine';
 import { scratchFolder } from './files';
 import { askPython, pythonHas } from './python';
+import { seededUniform } from './random';
 
 const scratch = scratchFolder();
 
@@ -32,8 +33,7 @@ export function expectedExtrema(rows, { axis, min, nan } = {}) {
 
 /** Values that are mostly ordinary, with ties and the extremes of the type among them. */
 export function randomRows(rows, columns, dtype, seed, oddShare = 0.01) {
-  let state = seed >>> 0;
-  const uniform = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+  const uniform = seededUniform(seed);
   const pick = (items) => items[Math.floor(uniform() * items.length)];
   const bits = BigInt(/\d+/.exec(dtype)[0]);
   const least = dtype.startsWith('u') ? 0n : -(2n ** (bits - 1n));

@@ -18,6 +18,7 @@ describe('the same table', () => {
     ['with old Mac line ends', 'a,b\r1.5,-2\r3e2,4\r'],
     ['in quotes', '"a","b"\n"1.5","-2"\n"3e2","4"\n'],
     ['with spaces and blank lines', '\n a , b\n 1.5 , -2\n\n+300, 4\n\n'],
+    ['with trailing delimiters', 'a,b,\n1.5,-2,\n3e2,4,\n'],
     ['with decimal commas', 'a;b\n1,5;-2\n3e2;4\n', { decimal: ',' }],
     ['under a title', 'Results "2026\n\na,b\n1.5,-2\n3e2,4\n', { skipRows: '2' }],
     ['in UTF-16', Buffer.from('\ufeffa,b\n1.5,-2\n3e2,4\n', 'utf16le'), { encoding: 'utf-16le' }],
@@ -51,6 +52,12 @@ test('missing cells are NaN, and keep their row in a single column', async () =>
     [NaN, -Infinity, NaN],
   ]);
   expect(await cellsOf('x\n1\n\n3\n\n')).toEqual([[1], [NaN], [3]]);
+});
+
+test('missing cells are reported', async () => {
+  expect((await open('a,b\n1,2\n,\n')).notices).toEqual([
+    'Read 2 missing cells as NaN. The first is at line 3, column "a".',
+  ]);
 });
 
 test('text and index columns stay out of the matrix', async () => {
@@ -89,6 +96,7 @@ test.each([
   ['1,2\n3,4\n5,0x1F\n', /"0x1F" is not a number/],
   ['a;b\n1,5;2\n3,5;4\n', /line 2, column "a": "1,5".*decimal mark/],
   ['a,b\n"1,234.5",2\n"2,000.1",3\n', /"1,234.5" is not a number/],
+  ['Results,,\n1,2,3\n', /looks like a title/],
   ['id,2020\n1,5\n', /Say whether it is a header/],
   ['a,b\n1,"2\n3,4\n', /line 2: a quote is not closed/],
   ['1 2\n3 4\n', /no column of numbers/],

@@ -63,6 +63,8 @@ export class Collector {
   private readonly needs: Needs = { onlyIntegers: true, least: 0n, greatest: 0n, negative: false };
   private blanks: Row[] = [];
   private skippedBlanks = 0;
+  private missing = 0;
+  private firstMissing: string | undefined;
 
   constructor(
     private readonly fileName: string,
@@ -103,6 +105,10 @@ export class Collector {
     const labelColumns = this.labels.map((column) => column.finish());
     const notices = [...this.dialect.notices];
     if (this.skippedBlanks > 0) notices.push(`Skipped ${countOf(this.skippedBlanks, 'blank line')}.`);
+    if (this.firstMissing)
+      notices.push(
+        `Read ${countOf(this.missing, 'missing cell')} as NaN. The first is at ${this.firstMissing}.`,
+      );
     if (labelColumns.length > 0) {
       const names = labelColumns.slice(0, 8).map(({ name }) => quote(name));
       notices.push(
@@ -127,7 +133,7 @@ export class Collector {
   }
 
   private dataRows(batch: Row[]): Row[] {
-    const { firstLine, header, isText } = this.dialect;
+    const { firstLine, header, isText, trailingDelimiter } = this.dialect;
     const rows: Row[] = [];
     for (const row of batch) {
       if (row.line < firstLine || (header && row.line === firstLine)) continue;
@@ -141,6 +147,8 @@ export class Collector {
         else this.skippedBlanks += this.blanks.length;
         this.blanks = [];
       }
+      if (trailingDelimiter && row.cells.length > isText.length && row.cells.at(-1)?.trim() === '')
+        row.cells.pop();
       if (row.cells.length !== isText.length) {
         throw inputError(
           `${this.fileName} is ragged: line ${String(row.line)} has ${countOf(row.cells.length, 'cell')}, but line ${String(firstLine)} has ${countOf(isText.length, 'cell')}.`,
@@ -165,6 +173,7 @@ export class Collector {
           if (Math.abs(value) > Number.MAX_SAFE_INTEGER) this.noteLarge(row, position, value);
           else needs.onlyIntegers = false;
         }
+        if (Number.isNaN(value) && this.missing++ === 0) this.firstMissing = this.placeOf(row, position);
         if (value < 0) needs.negative = true;
         floats[next++] = value;
       }

@@ -17,6 +17,8 @@ export interface Dialect {
   firstLine: number;
   header?: string[];
   isText: boolean[];
+  /** Whether each line ends with a delimiter that has no column after it. */
+  trailingDelimiter: boolean;
   notices: string[];
 }
 
@@ -96,6 +98,12 @@ function isHeader(source: Source, { cells, line }: Row, isText: boolean[], readC
       'header',
     );
   }
+  if (word !== undefined && cells.length > 2 && cells.slice(1).every((cell) => cell.trim() === '')) {
+    throw inputError(
+      `${source.name}, line ${String(line)} looks like a title (${quote(word)}), not a header. Skip the rows above the table.`,
+      'skipRows',
+    );
+  }
   return word !== undefined;
 }
 
@@ -109,6 +117,10 @@ export async function findDialect(source: Source, options: TextOptions, control:
       `${source.name} is empty: it has ${options.skipRows ? 'nothing after the skipped rows' : 'only blank lines'}.`,
     );
 
+  const trailingDelimiter =
+    first.cells.length > 1 && [first, ...rest].every(({ cells }) => cells.at(-1)?.trim() === '');
+  if (trailingDelimiter) first.cells.pop();
+
   const body = options.header === 'no' ? [first, ...rest] : rest;
   const isText = first.cells.map((_, position) => holdsText(body, position, readCell));
   const named = options.header ? options.header === 'yes' : isHeader(source, first, isText, readCell);
@@ -120,6 +132,8 @@ export async function findDialect(source: Source, options: TextOptions, control:
     ? [`Line ${String(first.line)} was read as data. If it holds the column names, set the header to yes.`]
     : [];
 
+  if (trailingDelimiter) notices.push('Ignored the delimiter at the end of each line.');
+
   for (const wanted of options.textColumns ?? []) {
     const byName = header?.findIndex((name) => name.toLowerCase() === wanted.toLowerCase()) ?? -1;
     const position = byName < 0 && /^\d+$/.test(wanted) ? Number(wanted) : byName;
@@ -127,5 +141,5 @@ export async function findDialect(source: Source, options: TextOptions, control:
       throw inputError(`${source.name} has no column ${quote(wanted)}.`, 'textColumns');
     isText[position] = true;
   }
-  return { delimiter, readCell, firstLine: first.line, header, isText, notices };
+  return { delimiter, readCell, firstLine: first.line, header, isText, trailingDelimiter, notices };
 }

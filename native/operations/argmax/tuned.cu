@@ -49,7 +49,9 @@ struct Plan {
   // The blocks that share each tile, when the grid has more blocks than there are tiles.
   uint64_t segments(uint64_t lines, uint64_t length, uint64_t blocks) const {
     const uint64_t tiles = divideUp(lines, tileLines);
-    if (mapping == Mapping::teamPerLine || tiles > Context::ticketCount) return 1;
+    if (mapping == Mapping::teamPerLine || tiles > Context::ticketCount ||
+        tiles * tileLines > Context::scoreCount)
+      return 1;
     const uint64_t loads = mapping == Mapping::acrossLines ? length : divideUp(length, packAlong<T>);
     return std::clamp<uint64_t>(blocks / tiles, 1, std::min(mostSegments, divideUp(loads, threadsPerLine)));
   }
@@ -86,7 +88,8 @@ Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
     const uint64_t resident = target.residentBlocks(kernel.function, threads, kernel.dynamicSharedBytes);
     const uint64_t worthwhile = divideUp(plan.loadsPerLine, 2 * loadsInFlight * plan.threadsPerLine);
     const uint64_t segments = std::clamp<uint64_t>(resident / tiles, 1, worthwhile);
-    kernel.geometry = {target.blocksOr(std::min<uint64_t>(tiles * segments, 1 << 20)), threads};
+    const uint64_t possible = plan.segments(problem.lines, problem.length, tiles * segments);
+    kernel.geometry = {target.blocksOr(std::min<uint64_t>(tiles * possible, 1 << 20)), threads};
     return kernel;
   });
 }
@@ -106,14 +109,14 @@ Bundle runTyped(const Bundle& request, const Kernel& kernel, GpuRun& gpu) {
   const uint64_t mostPerTile = plan.segments(1, problem.length, sharingBlocks);
   const uint64_t partialTiles =
       std::min(sharingBlocks, mostPerTile * divideUp(problem.lines, plan.tileLines));
-  Candidate<T>* partial = mostPerTile > 1
+  Candidate<T>* partial = mostPerTile > 1 && !combinesAtomically<T>
                               ? gpu.allocate<Candidate<T>>("partial results", partialTiles * plan.tileLines)
                               : nullptr;
 
   return launchWindows<T>(request, gpu, cut, Overlap::withUpload, [&](const Window<T>& window) {
     const Sharing<T> sharing{static_cast<uint32_t>(plan.segments(window.lines, window.length, sharingBlocks)),
-                             static_cast<uint32_t>(divideUp(plan.threadsPerLine, plan.pack)), partial,
-                             gpu.tickets()};
+                             gpu.tickets(), gpu.scores(), partial,
+                             static_cast<uint32_t>(divideUp(plan.threadsPerLine, plan.pack))};
     if (plan.mapping == Mapping::teamPerLine) {
       gpu.launch(kernel, window.work(), window, static_cast<unsigned>(plan.threadsPerLine));
     } else if (plan.mapping == Mapping::blocksPerLine) {

@@ -52,8 +52,43 @@ Bundle envelope(const Bundle& request, Job& job) {
   return {{{"low", low}, {"high", high}}, {}};
 }
 
+// Counts of a float64 column's finite values, in `bins` equal bins from `low` to `high`. Those two leave out
+// values so far beyond the quartiles that the rest would share one bin, and `outside` counts them.
+Bundle histogram(const Bundle& request, Job& job) {
+  const Matrix& matrix = *request.matrix("matrix");
+  const uint64_t bins = request.count("bins");
+  const double* column = matrix.data<double>() + request.count("column") * matrix.columnStride();
+  const HostArray<double> values(matrix.rows);
+  uint64_t count = 0;
+  for (uint64_t row = 0; row < matrix.rows; ++row) {
+    const double value = column[row * matrix.rowStride()];
+    if (std::isfinite(value)) values[count++] = value;
+  }
+  job.throwIfCancelled();
+  const MatrixPtr counts = Matrix::allocate({bins, 1, Dtype::float64});
+  if (count == 0) return {{{"counts", counts}}, {{"low", 0.0}, {"high", 0.0}, {"outside", 0.0}}};
+
+  const auto ranked = [&](uint64_t rank) {
+    std::nth_element(values.data(), values.data() + rank, values.data() + count);
+    return values[rank];
+  };
+  const double lower = ranked(count / 4), upper = ranked(count - 1 - count / 4), fence = 10 * (upper - lower);
+  const auto kept = std::partition(values.data(), values.data() + count, [&](double value) {
+    return fence == 0 || (value >= lower - fence && value <= upper + fence);
+  });
+  const auto [low, high] = std::minmax_element(values.data(), kept);
+  std::for_each(values.data(), kept, [&, low = *low, width = *high - *low](double value) {
+    ++counts->data<
+        double>()[width > 0 ? std::min(bins - 1, static_cast<uint64_t>((value - low) / width * bins)) : 0];
+  });
+  return {{{"counts", counts}},
+          {{"low", *low}, {"high", *high}, {"outside", static_cast<double>(values.data() + count - kept)}}};
+}
+
 }  // namespace
 
-Operation operation() { return {{}, {}, {{"countMissing", countMissing}, {"envelope", envelope}}}; }
+Operation operation() {
+  return {{}, {}, {{"countMissing", countMissing}, {"envelope", envelope}, {"histogram", histogram}}};
+}
 
 }  // namespace warpbench::summary

@@ -17,14 +17,19 @@ Context::Context(const GpuInfo& device)
     : device(device),
       streams_{createStream(), createStream(), createStream()},
       pool(device, stream(Lane::compute), [this] { return residents.evictLeastRecent(); }),
-      tickets(pool.allocate(ticketCount * sizeof(unsigned), "counters")) {
-  check(cudaMemsetAsync(tickets.data(), 0, ticketCount * sizeof(unsigned), stream(Lane::compute)),
-        "clear its counters");
+      tickets(allocateZeroed(ticketCount * sizeof(unsigned))),
+      scores(allocateZeroed(scoreCount * sizeof(uint64_t))) {
   for (StagingSlot& slot : staging_) {
     check(cudaHostAlloc(reinterpret_cast<void**>(&slot.data), StagingSlot::bytes, cudaHostAllocDefault),
           "pin its transfer buffers");
     check(cudaEventCreateWithFlags(&slot.free, cudaEventDisableTiming), "create an event");
   }
+}
+
+DeviceBuffer Context::allocateZeroed(uint64_t bytes) {
+  DeviceBuffer buffer = pool.allocate(bytes, "counters");
+  check(cudaMemsetAsync(buffer.data(), 0, bytes, stream(Lane::compute)), "clear its counters");
+  return buffer;
 }
 
 Context& Context::open(int device) {

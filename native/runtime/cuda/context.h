@@ -20,7 +20,7 @@ struct StagingSlot {
 // CUDA may no longer be called.
 class Context {
  public:
-  static constexpr uint64_t ticketCount = 4096;
+  static constexpr uint64_t ticketCount = 4096, scoreCount = 65536;
 
   // Makes the device current on this thread. The first call takes some tenths of a second.
   static Context& open(int device);
@@ -35,6 +35,7 @@ class Context {
 
  private:
   explicit Context(const GpuInfo& device);
+  DeviceBuffer allocateZeroed(uint64_t bytes);
 
   std::array<cudaStream_t, 3> streams_;
   std::array<StagingSlot, 3> staging_;
@@ -43,8 +44,9 @@ class Context {
  public:
   Residents residents;
   Pool pool;
-  // Zeroed counters by which blocks learn that they finished last. A kernel leaves them zero.
-  DeviceBuffer tickets;
+  // Zeroed, and left so by every kernel, which spares each run a fill: counters by which blocks learn that
+  // they finished last, and words in which they combine results.
+  DeviceBuffer tickets, scores;
   // Timing events, reused by each run's recorder.
   std::vector<cudaEvent_t> events;
 };

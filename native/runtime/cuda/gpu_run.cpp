@@ -37,11 +37,9 @@ KernelReport& GpuRun::load(const Kernel& kernel) {
   return kernels_.back();
 }
 
-void GpuRun::overwriteCache() {
-  const uint64_t bytes = 2 * device().cacheBytes;
-  std::byte* filler = allocateBytes("cache filler", bytes);
-  recorder_.record("overwrite L2 cache", SpanKind::memset, Lane::compute, bytes,
-                   [&](auto stream) { return cudaMemsetAsync(filler, 0x5a, bytes, stream); });
+void GpuRun::fill(const std::string& name, void* target, int byte, uint64_t bytes) {
+  recorder_.record(name, SpanKind::memset, Lane::compute, bytes,
+                   [&](auto stream) { return cudaMemsetAsync(target, byte, bytes, stream); });
 }
 
 void GpuRun::launchWith(const Kernel& kernel, Work work, void** arguments) {
@@ -49,7 +47,10 @@ void GpuRun::launchWith(const Kernel& kernel, Work work, void** arguments) {
   report.work.bytes += work.bytes;
   report.work.operations += work.operations;
   ++report.launches;
-  if (!std::exchange(launched_, true) && settings_.coldCache) overwriteCache();
+  if (!std::exchange(launched_, true) && settings_.coldCache) {
+    const uint64_t bytes = 2 * device().cacheBytes;
+    fill("overwrite L2 cache", allocateBytes("cache filler", bytes), 0x5a, bytes);
+  }
   recorder_.record(kernel.name, SpanKind::kernel, Lane::compute, work.bytes, [&](auto stream) {
     return cudaLaunchKernel(kernel.function, toDim3(kernel.geometry.blocks), toDim3(kernel.geometry.threads),
                             arguments, kernel.dynamicSharedBytes, stream);
@@ -62,10 +63,26 @@ void GpuRun::checkpoint(double fractionLaunched) {
   job_.report(std::exchange(checkpointFraction_, fractionLaunched));
 }
 
+void GpuRun::copyIn(const std::string& name, void* target, const void* source, uint64_t bytes) {
+  recorder_.order(Lane::compute, Lane::copyIn);
+  cudaEvent_t copied = nullptr;
+  for (uint64_t offset = 0; offset < bytes; offset += StagingSlot::bytes) {
+    copied =
+        sendStaged(static_cast<std::byte*>(target) + offset, static_cast<const std::byte*>(source) + offset,
+                   std::min(StagingSlot::bytes, bytes - offset), name, context_, recorder_);
+  }
+  if (copied != nullptr)
+    check(cudaStreamWaitEvent(context_.stream(Lane::compute), copied), "order its streams");
+}
+
+void GpuRun::copyOut(const std::string& name, void* target, const void* source, uint64_t bytes) {
+  fetchStaged(static_cast<std::byte*>(target), static_cast<const std::byte*>(source), bytes, name, context_,
+              recorder_, job_);
+}
+
 MatrixPtr GpuRun::download(const std::string& name, const void* source, Layout layout) {
   const MatrixPtr matrix = Matrix::allocate(layout);
-  warpbench::download(matrix->data(), static_cast<const std::byte*>(source), layout.bytes(), name, context_,
-                      recorder_, job_);
+  copyOut(name, matrix->data(), source, layout.bytes());
   return matrix;
 }
 

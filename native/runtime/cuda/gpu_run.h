@@ -16,12 +16,20 @@ class GpuRun {
 
   const GpuInfo& device() const { return context_.device; }
   unsigned* tickets() const { return context_.tickets.data<unsigned>(); }
+  unsigned long long* scores() const { return context_.scores.data<unsigned long long>(); }
 
   Upload& input(const Bundle& problem, const std::string& name);
 
   template <class T = std::byte>
   T* allocate(const std::string& name, uint64_t count) {
     return reinterpret_cast<T*>(allocateBytes(name, count * sizeof(T)));
+  }
+
+  template <class T>
+  T* allocateZeroed(const std::string& name, uint64_t count) {
+    T* buffer = allocate<T>(name, count);
+    fill("clear " + name, buffer, 0, count * sizeof(T));
+    return buffer;
   }
 
   // CUDA loads a kernel on first use. Doing it ahead keeps that time from between two launches.
@@ -38,14 +46,23 @@ class GpuRun {
   // progress true and Cancel prompt.
   void checkpoint(double fractionLaunched);
 
+  // Copies of working data, in order with the kernels. Both return once the host memory is free to use.
+  void copyIn(const std::string& name, void* target, const void* source, uint64_t bytes);
+  void copyOut(const std::string& name, void* target, const void* source, uint64_t bytes);
   MatrixPtr download(const std::string& name, const void* source, Layout layout);
 
+  template <class Work>
+  void onHost(const std::string& name, Work&& work) {
+    recorder_.host.measure(name, SpanKind::host, 0, work);
+  }
+
+  Job& job() const { return job_; }
   Sample finish();
 
  private:
   std::byte* allocateBytes(const std::string& name, uint64_t bytes);
   void launchWith(const Kernel& kernel, Work work, void** arguments);
-  void overwriteCache();
+  void fill(const std::string& name, void* target, int byte, uint64_t bytes);
 
   Context& context_;
   const RunSettings& settings_;

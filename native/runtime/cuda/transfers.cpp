@@ -22,6 +22,13 @@ void copyOnHost(std::byte* target, const std::byte* source, uint64_t bytes) {
   });
 }
 
+cudaEvent_t sendPinned(std::byte* target, const std::byte* source, uint64_t bytes, const std::string& name,
+                       Recorder& recorder) {
+  return recorder.record("copy in " + name, SpanKind::h2d, Lane::copyIn, bytes, [&](auto stream) {
+    return cudaMemcpyAsync(target, source, bytes, cudaMemcpyHostToDevice, stream);
+  });
+}
+
 }  // namespace
 
 void pinPages(const Matrix& matrix, Timeline& timeline) {
@@ -81,23 +88,27 @@ void Upload::require(uint64_t bytes) {
 }
 
 void Upload::sendChunk(uint64_t wanted) {
+  std::byte* target = resident_->buffer.data() + sent_;
   const std::byte* source = matrix_->data() + sent_;
-  StagingSlot* slot = matrix_->buffer().pinning.registration ? nullptr : &context_.nextStagingSlot();
-  const uint64_t bytes = std::min(wanted, slot ? StagingSlot::bytes : pinnedChunkBytes);
-  if (slot) {
-    recorder_.host.measure("stage " + name_, SpanKind::host, bytes,
-                           [&] { copyOnHost(slot->data, source, bytes); });
-    source = slot->data;
-  }
-  latestChunk_ = recorder_.record("copy in " + name_, SpanKind::h2d, Lane::copyIn, bytes, [&](auto stream) {
-    return cudaMemcpyAsync(resident_->buffer.data() + sent_, source, bytes, cudaMemcpyHostToDevice, stream);
-  });
-  if (slot) check(cudaEventRecord(slot->free, context_.stream(Lane::copyIn)), "record a copy");
+  const bool pinned = matrix_->buffer().pinning.registration != nullptr;
+  const uint64_t bytes = std::min(wanted, pinned ? pinnedChunkBytes : StagingSlot::bytes);
+  latestChunk_ = pinned ? sendPinned(target, source, bytes, name_, recorder_)
+                        : sendStaged(target, source, bytes, name_, context_, recorder_);
   sent_ += bytes;
 }
 
-void download(std::byte* target, const std::byte* source, uint64_t bytes, const std::string& name,
-              Context& context, Recorder& recorder, Job& job) {
+cudaEvent_t sendStaged(std::byte* target, const std::byte* source, uint64_t bytes, const std::string& name,
+                       Context& context, Recorder& recorder) {
+  StagingSlot& slot = context.nextStagingSlot();
+  recorder.host.measure("stage " + name, SpanKind::host, bytes,
+                        [&] { copyOnHost(slot.data, source, bytes); });
+  const cudaEvent_t arrived = sendPinned(target, slot.data, bytes, name, recorder);
+  check(cudaEventRecord(slot.free, context.stream(Lane::copyIn)), "record a copy");
+  return arrived;
+}
+
+void fetchStaged(std::byte* target, const std::byte* source, uint64_t bytes, const std::string& name,
+                 Context& context, Recorder& recorder, Job& job) {
   const auto chunkAt = [&](uint64_t offset) { return std::min(StagingSlot::bytes, bytes - offset); };
   const auto fetch = [&](uint64_t offset) -> StagingSlot* {
     if (offset >= bytes) return nullptr;

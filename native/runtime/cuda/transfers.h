@@ -37,8 +37,12 @@ class Upload {
   cudaEvent_t latestChunk_ = nullptr;
 };
 
+// Sends at most one staging slot of pageable memory, and returns the event that marks its arrival.
+cudaEvent_t sendStaged(std::byte* target, const std::byte* source, uint64_t bytes, const std::string& name,
+                       Context& context, Recorder& recorder);
+
 // Copies device memory to the host once the kernels launched so far have finished, and waits for it.
-void download(std::byte* target, const std::byte* source, uint64_t bytes, const std::string& name,
-              Context& context, Recorder& recorder, Job& job);
+void fetchStaged(std::byte* target, const std::byte* source, uint64_t bytes, const std::string& name,
+                 Context& context, Recorder& recorder, Job& job);
 
 }  // namespace warpbench

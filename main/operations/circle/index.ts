@@ -1,0 +1,123 @@
+import { countOf, formatCount } from '../../../common/units';
+import type { Dataset } from '../../core/dataset';
+import { matrixIn, numbersOf, runTask } from '../../core/native';
+import type { Bundle, Matrix } from '../../core/native-types';
+import { counterColumn, exactText, matrixColumn } from '../../core/table';
+import type { Operation, Result } from '../operation';
+import { histogramChart } from '../plots';
+import { groupCharts } from './charts';
+import { chooseColumns, cloudOf, needsArranging, type Cloud } from './cloud';
+import { checkParameters, parameters, sizes } from './parameters';
+import { circlesTable, fitColumns, groupColumn, residualsTable, statuses } from './tables';
+
+// Grouping this many rows takes about a tenth of a second.
+const quickRows = 2_000_000;
+
+async function outcomeNotices(rows: number, cloud: Cloud, fits: Matrix): Promise<string[]> {
+  const tally = await runTask('circle', 'tally', { fits });
+  const grouped = matrixIn(cloud.request, 'points').rows;
+  const dropped: [number, string][] = [
+    [rows - grouped, 'no group'],
+    [grouped - Number(tally.points), 'a missing or infinite coordinate'],
+  ];
+  const notices = dropped.flatMap(([count, cause]) =>
+    count > 0 ? [`Dropped ${countOf(count, 'row')} with ${cause}.`] : [],
+  );
+  const counts = numbersOf(matrixIn(tally, 'statuses'));
+  const troubles = counts.flatMap((count, code) =>
+    code > 0 && count > 0 ? [`${formatCount(count)} ${statuses[code] ?? ''}`] : [],
+  );
+  if (troubles.length > 0)
+    notices.push(
+      `${formatCount(counts[0] ?? 0)} of ${countOf(fits.rows, 'fit')} converged: ${troubles.join(', ')}.`,
+    );
+  return notices;
+}
+
+async function resultOf(dataset: Dataset, cloud: Cloud, request: Bundle, output: Bundle): Promise<Result> {
+  const fits = matrixIn(output, 'fits');
+  const group = groupColumn(cloud);
+  const radii =
+    fits.rows > 1
+      ? [await histogramChart('Radii', { x: 'radius', y: 'circles' }, fits, fitColumns.indexOf('r'))]
+      : [];
+  return {
+    tables: [
+      circlesTable(group, fits, request.loss !== 'squared'),
+      residualsTable(dataset, cloud, group, fits),
+    ],
+    notices: [...cloud.notices, ...(await outcomeNotices(dataset.matrix.rows, cloud, fits))],
+    async charts(row) {
+      if (dataset.closed) return radii;
+      const title =
+        fits.rows > 1 ? `Group ${exactText(group.read(row, 1)[0] ?? null)}` : 'Points and fitted circle';
+      return [...(await groupCharts({ ...request, ...output }, row, title, cloud.names)), ...radii];
+    },
+  };
+}
+
+export const circle: Operation<typeof parameters, typeof sizes> = {
+  name: 'circle',
+  title: 'Circle fit',
+  help: 'The least-squares circle through all points, or through each group of them.',
+  parameters,
+  variants: [
+    {
+      name: 'tuned',
+      help: 'The whole iteration stays on the device: a few lanes, a block or the whole grid for each circle.',
+    },
+    {
+      name: 'host-loop',
+      help: 'Each iteration copies the estimate up, launches a kernel, copies sums down and solves on the host.',
+    },
+  ],
+  tables: ['circles', 'residuals'],
+
+  slowToPrepare: (dataset, chosen) =>
+    needsArranging(dataset, chooseColumns(dataset, chosen)) && dataset.matrix.rows > quickRows,
+
+  async prepare(dataset, chosen, control) {
+    checkParameters(chosen);
+    const cloud = await cloudOf(dataset, chooseColumns(dataset, chosen), control);
+    const { method, loss, lossScale = 0, tolerance, maxIterations } = chosen;
+    const [initialX = 0, initialY = 0, initialRadius = 0] = chosen.initial ?? [];
+    const precision = dataset.matrix.dtype === 'float32' ? 2 ** -23 : Number.EPSILON;
+    const request = {
+      ...cloud.request,
+      method,
+      loss,
+      lossScale,
+      tolerance,
+      maxIterations,
+      initialX,
+      initialY,
+      initialRadius,
+      precision,
+    };
+    return { request, read: (output) => resultOf(dataset, cloud, request, output) };
+  },
+
+  generator: {
+    help: 'Noisy points on random circles.',
+    sizes,
+    async generate(chosen, seed, control) {
+      const output = await runTask('circle', 'generate', { ...chosen, seed }, control, 'Generating');
+      const planted = ['cx', 'cy', 'r'].map((name, index) =>
+        matrixColumn(name, matrixIn(output, 'planted'), index),
+      );
+      return {
+        matrix: matrixIn(output, 'points'),
+        shape: [...(chosen.circles > 1 ? [chosen.circles] : []), chosen.points, 2],
+        names: ['x', 'y'],
+        answer: { name: 'circles', rows: chosen.circles, columns: [counterColumn('group'), ...planted] },
+      };
+    },
+  },
+
+  example: {
+    title: 'Circle fit',
+    help: 'One circle through 5,000 noisy points that cover a half arc.',
+    sizes: { points: '5000', arc: '180', noise: '0.05' },
+    parameters: {},
+  },
+};

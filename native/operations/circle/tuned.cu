@@ -1,0 +1,194 @@
+// Sorts the groups into classes by size, and launches the kernel of tuned_kernels.cuh that suits each.
+#include <bit>
+#include <vector>
+
+#include "operations/circle/tuned_kernels.cuh"
+
+namespace warpbench::circle {
+namespace {
+
+// Chosen by sweeps on an H100.
+constexpr uint64_t laneThreads = 128, blockThreads = 256, pointsPerLane = 32;
+constexpr uint64_t largestSmall = 128, largestMedium = 1024;
+// Up to this many groups, those above `largestMedium` get a block each instead of a warp.
+constexpr uint64_t mostGroupsForBlocks = 2048;
+
+enum class Workers { lanes, block, grid };
+
+struct SizeClass {
+  uint64_t least, most;
+  Workers workers;
+  uint64_t groups = 0, points = 0;
+  unsigned lanes = warpLanes;
+};
+
+template <bool robust, bool pairs>
+class Plan {
+ public:
+  Plan(const Problem& problem, const GpuInfo& device) : problem_(problem) {
+    const Groups& groups = problem.groups;
+    classes_ = {{0, largestSmall, Workers::lanes},
+                {largestSmall + 1, largestMedium, Workers::lanes},
+                {largestMedium + 1, sampleSize,
+                 groups.count <= mostGroupsForBlocks ? Workers::block : Workers::lanes},
+                {sampleSize + 1, UINT64_MAX, Workers::grid}};
+    const uint64_t alike = groups.starts ? 1 : groups.count;
+    for (uint64_t group = 0; group < groups.count; group += alike) {
+      const uint64_t size = groups.sizeOf(group);
+      SizeClass& found =
+          *std::ranges::find_if(classes_, [&](const SizeClass& each) { return size <= each.most; });
+      found.groups += alike;
+      found.points += alike * size;
+      if (found.workers == Workers::grid && groups.starts) longGroups_.push_back(group);
+    }
+    std::erase_if(classes_, [](const SizeClass& each) { return each.groups == 0; });
+    for (SizeClass& each : classes_) {
+      // Fewer lanes spend less on shuffles and on repeating the solve, as long as the GPU stays full.
+      const uint64_t forPoints = each.points / each.groups / pointsPerLane;
+      const uint64_t toFill = device.multiprocessors * laneThreads / each.groups;
+      each.lanes = std::bit_floor(std::clamp<uint64_t>(std::max(forPoints, toFill), 1, warpLanes));
+      if (robust && each.lanes > 1) each.lanes = warpLanes;
+    }
+  }
+
+  // The user's geometry goes to the class that has the most points.
+  Kernel mainKernel(const GpuTarget& target) const { return kernelFor(mainClass(), target); }
+
+  Bundle run(const Bundle& request, const Kernel& main, GpuRun& gpu) const {
+    const DeviceGroups device(request, problem_, gpu);
+    const Task task{device.groups, problem_.options, gpu.allocate<Fitted>("fits", problem_.groups.count),
+                    gpu.allocateZeroed<float>("steps", problem_.stepsLayout().elements())};
+    for (const SizeClass& each : classes_) {
+      const Kernel kernel = &each == &mainClass() ? main : kernelFor(each, {gpu.device(), {}});
+      if (each.workers == Workers::grid) {
+        device.upload.requireAll();
+        fitLongGroups(each, kernel, task, gpu);
+      } else {
+        fitWholeGroups(each, kernel, task, device.upload, gpu);
+      }
+    }
+    device.upload.requireAll();
+    return {{{"fits", gpu.download("fits", task.results, problem_.fitsLayout())},
+             {"steps", gpu.download("steps", task.steps, problem_.stepsLayout())}},
+            {}};
+  }
+
+ private:
+  const SizeClass& mainClass() const { return *std::ranges::max_element(classes_, {}, &SizeClass::points); }
+
+  Kernel kernelFor(const SizeClass& each, const GpuTarget& target) const {
+    const uint64_t groups = problem_.groups.count, sharedBytes = BlockTeam<pairs>::sharedBytes;
+    const Extent threads = target.threadsOr(each.workers == Workers::lanes ? laneThreads : blockThreads);
+    const Declared declared = declaredFor(problem_.groups, pairs, each.workers == Workers::grid ? 3 : 1);
+    const auto make = [&](const std::string& name, auto function, uint64_t blocks, uint64_t shared) {
+      return Kernel{name,
+                    reinterpret_cast<const void*>(function),
+                    {target.blocksOr(std::min<uint64_t>(blocks, 1 << 20)), threads},
+                    declared,
+                    shared};
+    };
+    if (each.workers == Workers::block)
+      return make("circleFitByBlocks", fitByBlocks<robust>, groups, sharedBytes);
+    if (each.workers == Workers::lanes) {
+      // Classes differ in geometry, so each is a kernel of its own in the record.
+      const std::string name =
+          "circleFitByLanes" + (classes_.size() > 1 ? "UpTo" + std::to_string(each.most) : "");
+      return make(name, fitByLanes<robust, pairs>, divideUp(groups * each.lanes, threads.count()), 0);
+    }
+    const auto pass = passOverLong<robust, pairs>;
+    const uint64_t resident =
+        target.residentBlocks(reinterpret_cast<const void*>(pass), threads, sharedBytes);
+    return make("circlePassOverLong", pass,
+                std::min(resident, divideUp(problem_.pointCount(), 4 * threads.count())), sharedBytes);
+  }
+
+  void fitWholeGroups(const SizeClass& each, const Kernel& kernel, const Task& task, Upload& upload,
+                      GpuRun& gpu) const {
+    const Groups& groups = problem_.groups;
+    const unsigned lanes = kernel.geometry.threads.count() < warpLanes ? 1 : each.lanes;
+    // Short launches, also for one thread or a slow float64 unit. While points arrive, 64 MiB of them at a
+    // time.
+    const uint64_t budget =
+        std::min<uint64_t>(kernel.geometry.totalThreads() << 14, upload.isSent() ? 1 << 27 : 1 << 22);
+    const uint64_t perLaunch = divideUp(budget / (robust ? 32 : 1), divideUp(each.points, groups.count) + 4);
+    for (uint64_t first = 0; first < groups.count; first += perLaunch) {
+      const Selection selection{first, std::min(groups.count, first + perLaunch), each.least, each.most};
+      const Points last = groups[selection.end - 1];
+      const uint64_t lastElement = last.elementOf(last.count - 1) + std::max<int64_t>(0, last.toY);
+      upload.require((lastElement + 1) * (last.isFloat32 ? 4 : 8));
+      const double share = static_cast<double>(selection.end - first) / groups.count;
+      const Work work = problem_.workOf(std::llround(each.groups * share), std::llround(each.points * share));
+      if (each.workers == Workers::block) {
+        gpu.launch(kernel, work, task, selection);
+      } else {
+        gpu.launch(kernel, work, task, selection, lanes);
+      }
+      gpu.checkpoint(static_cast<double>(selection.end) / groups.count);
+    }
+  }
+
+  // The estimates never leave the device. Between batches of passes the host reads only how many are done.
+  void fitLongGroups(const SizeClass& each, const Kernel& pass, const Task& task, GpuRun& gpu) const {
+    const Slices slices(problem_, pass.geometry);
+    uint64_t* list =
+        longGroups_.empty() ? nullptr : gpu.allocate<uint64_t>("list of long groups", each.groups);
+    if (list) gpu.copyIn("list of long groups", list, longGroups_.data(), each.groups * sizeof(uint64_t));
+    unsigned* counters = gpu.allocateZeroed<unsigned>("counters", each.groups + 1);
+    const LongFits<robust> state{{list, each.groups},
+                                 gpu.allocate<Fit<robust>>("estimates", each.groups),
+                                 gpu.allocate<StepSums<robust>>("sums", each.groups + slices.count),
+                                 counters + 1,
+                                 counters};
+    gpu.load(pass);
+    const uint64_t startsPerLaunch = robust ? 128 : 4096;
+    for (uint64_t first = 0; first < each.groups; first += startsPerLaunch) {
+      const Kernel start{"circleStartLong",
+                         reinterpret_cast<const void*>(startLong<robust>),
+                         {{std::min(startsPerLaunch, each.groups - first)}, {mostThreads}},
+                         {},
+                         pass.dynamicSharedBytes};
+      gpu.launch(start, {}, task, state, first);
+      gpu.checkpoint(0);
+    }
+
+    // The job needs each point once, so only the first pass counts as work.
+    Work work = problem_.workOf(each.groups, each.points);
+    constexpr int passesPerBatch = 3;
+    for (unsigned finished = 0; finished < each.groups;) {
+      for (int round = 0; round < passesPerBatch; ++round) {
+        slices.inLaunches([&](uint64_t first, uint64_t end) {
+          gpu.launch(pass, std::exchange(work, {}), task, state, slices, first, end);
+          gpu.checkpoint((round + static_cast<double>(end) / slices.count) / passesPerBatch);
+        });
+      }
+      gpu.copyOut("count of finished groups", &finished, state.finished, sizeof(finished));
+    }
+  }
+
+  const Problem& problem_;
+  std::vector<SizeClass> classes_;
+  std::vector<uint64_t> longGroups_;
+};
+
+// A robust fit is bound by its arithmetic, so it has no form of its own for pairs.
+template <class Visit>
+decltype(auto) withPlan(const Bundle& request, const GpuInfo& device, Visit visit) {
+  const Problem problem(request);
+  if (problem.options.robust()) return visit(Plan<true, false>(problem, device));
+  if (problem.groups.arePairs()) return visit(Plan<false, true>(problem, device));
+  return visit(Plan<false, false>(problem, device));
+}
+
+Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
+  return withPlan(request, target.device, [&](const auto& plan) { return plan.mainKernel(target); });
+}
+
+Bundle run(const Bundle& request, const Kernel& kernel, GpuRun& gpu) {
+  return withPlan(request, gpu.device(), [&](const auto& plan) { return plan.run(request, kernel, gpu); });
+}
+
+}  // namespace
+
+GpuVariant tunedVariant() { return {mainKernel, run}; }
+
+}  // namespace warpbench::circle

@@ -1,0 +1,122 @@
+// The whole iteration on the device, with the threads on a group matched to its size.
+//
+//   fitByLanes   small groups: 1 to 32 lanes take one from start value to convergence. The points come from
+//                memory once and from the L1 cache after that, so float64 arithmetic limits it.
+//   fitByBlocks  the same with a block, for groups that are larger and too few to fill the GPU by warps
+//   startLong    a block fits a sample of each long group
+//   passOverLong one pass of the whole grid over the long groups. The last block to finish a group takes its
+//                step. Memory bandwidth limits it.
+#pragma once
+
+#include "operations/circle/slices.cuh"
+
+namespace warpbench::circle {
+
+// A fit needs 128 registers a thread.
+inline constexpr unsigned mostThreads = 512;
+
+struct Task {
+  Groups groups;
+  Options options;
+  Fitted* results;
+  float* steps;
+};
+
+// A launch takes the groups from `first` to before `end` that have from `least` to `most` points.
+struct Selection {
+  uint64_t first, end, least, most;
+
+  __device__ bool takes(const Groups& groups, uint64_t group) const {
+    return group < end && groups.sizeOf(group) >= least && groups.sizeOf(group) <= most;
+  }
+};
+
+// With more than one lane, the lanes of a block's last, partial warp stay idle.
+template <bool robust, bool pairs>
+__global__ void __launch_bounds__(mostThreads)
+    fitByLanes(const Task task, const Selection selection, unsigned lanes) {
+  const unsigned usable = lanes > 1 ? threadCount() / warpLanes * warpLanes : threadCount();
+  if (threadRank() >= usable) return;
+  const LaneTeam<pairs> team{lanes};
+  const unsigned shift = __ffs(lanes) - 1, teams = usable >> shift;
+#pragma unroll 1
+  for (uint64_t base = selection.first + uint64_t{blockRank()} * teams; base < selection.end;
+       base += uint64_t{blockCount()} * teams) {
+    const uint64_t group = base + (threadRank() >> shift);
+    const bool taken = selection.takes(task.groups, group);
+    if (!team.any(taken)) continue;
+    const Points points = taken ? task.groups[group] : task.groups.all.stretch(0, 0);
+    if constexpr (pairs) {
+      // Asks for all of a small group at once, where the first pass would wait for it in several rounds.
+      const double2* first = static_cast<const double2*>(points.data) + points.firstX / 2;
+      for (unsigned index = 4 * team.rank(); index < min(points.count, uint64_t{32} * lanes);
+           index += 4 * lanes)
+        prefetchToCache(first + index);
+    }
+    const bool writes = taken && team.rank() == 0;
+    const auto [fit, sums] =
+        fitWith<robust>(team, points, task.options, writes ? stepsOf(task.steps, group) : nullptr);
+    if (writes) task.results[group] = fit.describe(sums);
+  }
+}
+
+template <bool robust>
+__global__ void __launch_bounds__(mostThreads) fitByBlocks(const Task task, const Selection selection) {
+#pragma unroll 1
+  for (uint64_t group = selection.first + blockRank(); group < selection.end; group += blockCount()) {
+    if (!selection.takes(task.groups, group)) continue;
+    const bool writes = threadRank() == 0;
+    const auto [fit, sums] = fitWith<robust>(BlockTeam<false>{}, task.groups[group], task.options,
+                                             writes ? stepsOf(task.steps, group) : nullptr);
+    if (writes) task.results[group] = fit.describe(sums);
+  }
+}
+
+// What the long groups keep on the device from one launch to the next. `tickets` and `finished` start as
+// zero.
+template <bool robust>
+struct LongFits {
+  Members members;
+  Fit<robust>* fits;
+  StepSums<robust>* pieces;
+  unsigned* tickets;
+  unsigned* finished;
+};
+
+template <bool robust>
+__global__ void __launch_bounds__(mostThreads)
+    startLong(const Task task, const LongFits<robust> state, uint64_t first) {
+  const uint64_t member = first + blockRank(), group = state.members[member];
+  const Fit<robust> fit = startFromSample<robust>(BlockTeam<false>{}, task.groups[group], task.options,
+                                                  stepsOf(task.steps, group));
+  if (threadRank() == 0) state.fits[member] = fit;
+}
+
+template <bool robust, bool pairs>
+__global__ void __launch_bounds__(mostThreads)
+    passOverLong(const Task task, const LongFits<robust> state, const Slices slices, uint64_t firstSlice,
+                 uint64_t endSlice) {
+  const BlockTeam<pairs> team;
+  forEachPiece(task.groups, state.members, slices, firstSlice, endSlice,
+               [&](uint64_t member, uint64_t slice, const Points& points) {
+                 // It cannot change under a block that has yet to report its piece.
+                 Fit<robust>& fit = state.fits[member];
+                 if (fit.phase == Phase::done) return;
+                 const StepSums<robust> piece = team.combine(scanPass(team, points, task.options, fit));
+                 if (threadRank() == 0) state.pieces[member + slice] = piece;
+                 __syncthreads();
+
+                 const uint64_t group = state.members[member];
+                 const uint64_t first = slices.firstOf(task.groups, group),
+                                end = slices.endOf(task.groups, group);
+                 if (!arrivesLast(state.tickets[member], static_cast<unsigned>(end - first))) return;
+                 StepSums<robust> sums;
+                 for (uint64_t other = first + threadRank(); other < end; other += threadCount())
+                   sums.merge(state.pieces[member + other]);
+                 sums = team.combine(sums);
+                 if (threadRank() == 0 && finishPass(sums, task.options, fit, task.results[group]))
+                   atomicAdd(state.finished, 1);
+               });
+}
+
+}  // namespace warpbench::circle

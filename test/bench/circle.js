@@ -1,0 +1,54 @@
+import { readCeiling, residentAndCold, timedRun, timePeers, withData } from './measure.js';
+
+async function convergedRun(dataset, options) {
+  const record = await timedRun('circle', dataset, options);
+  if (record.notices.length > 0) throw new Error(record.notices.join(' '));
+  return record;
+}
+
+function onGpu(label, sizes, mostMs) {
+  const measure = async (dataset, path) => {
+    const { spans } = await convergedRun(dataset, residentAndCold);
+    // From the first kernel's start to the last one's end, gaps included.
+    const kernels = spans.filter(({ kind }) => kind === 'kernel');
+    const ms = kernels.at(-1).endMs - kernels[0].startMs;
+    const ceiling = `reading once ${(dataset.matrix.bytes / (await readCeiling())).toFixed(3)} ms`;
+    return {
+      ms,
+      ceiling,
+      peers: await timePeers('circle_gpu', path),
+      target: `≤ ${mostMs} ms`,
+      met: ms <= mostMs,
+    };
+  };
+  return { name: `GPU circle, ${label}`, measure: withData('circle', sizes, measure) };
+}
+
+async function fromHost(dataset) {
+  const { repeats, totals } = await convergedRun(dataset, { backend: 'cuda' });
+  const ms = repeats.wallMs.median;
+  return {
+    ms,
+    ceiling: `its copy alone ${totals.h2dMs.toFixed(1)} ms`,
+    peers: {},
+    target: '≤ 30 ms',
+    met: ms <= 30,
+  };
+}
+
+async function onCpu(dataset, path) {
+  const ms = (await convergedRun(dataset, { backend: 'cpu' })).repeats.wallMs.median;
+  const peers = await timePeers('circle_cpu', path);
+  const scipyMs = peers['SciPy loop'];
+  return { ms, peers, target: '≥ 100× SciPy', met: scipyMs && scipyMs >= 100 * ms };
+}
+
+export const circleWorkloads = [
+  onGpu('2^20 of 64 points', { circles: 2 ** 20, points: 64 }, 1.4),
+  onGpu('one of 2^26 points', { points: 2 ** 26 }, 1.8),
+  { name: 'GPU circle, 1 GiB from host memory', measure: withData('circle', { points: 2 ** 26 }, fromHost) },
+  {
+    name: 'CPU circle, 10,000 of 64 points',
+    measure: withData('circle', { circles: 10_000, points: 64 }, onCpu),
+  },
+];
