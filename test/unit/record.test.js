@@ -29,8 +29,8 @@ test('a CPU record is whole, has no copies, and reads back unchanged', async () 
   expect(record.spans.at(-1).name).toBe(record.kernels[0].name);
 });
 
-test('a stored record of format 1 opens whole', () => {
-  const text = read('../fixtures/run-record-1.json');
+test.each(['argmax', 'circle'])('a stored record of %s in format 1 opens whole', (operation) => {
+  const text = read(`../fixtures/run-record-1-${operation}.json`);
   expect(parseRecord(text, 'run.json')).toEqual(JSON.parse(text));
 });
 
