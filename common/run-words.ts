@@ -20,5 +20,5 @@ export function describeRepeats({ repeats, backend }: RunRecord): string | undef
 export function describeVerification({ verified, verification }: RunRecord): string | undefined {
   if (!verification) return undefined;
   if (verified === 'failed') return `Verification failed: ${verification.difference}.`;
-  return `Verified (${verified}): ${formatCount(verification.checked)} of ${countOf(verification.total, 'result')} equal the plain reference.`;
+  return `Verified (${verified}): ${formatCount(verification.checked)} of ${formatCount(verification.total)} checked against the plain reference.`;
 }

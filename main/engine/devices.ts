@@ -36,6 +36,8 @@ export async function listDevices(): Promise<Devices> {
   };
 }
 
+const started = new Set<number>();
+
 /** The GPU of that number, or else the first that can be used, started and ready. */
 export async function startGpu(index: number | undefined): Promise<Gpu> {
   const { gpus, noGpuReason } = await listDevices();
@@ -49,7 +51,9 @@ export async function startGpu(index: number | undefined): Promise<Gpu> {
     );
   if (gpu.problem) throw inputError(`${gpu.name} cannot be used. ${gpu.problem}`, 'device');
   try {
-    await native.tidyPool(gpu.index);
+    // Once only: the call waits for a run that is under way, and planning must not.
+    if (!started.has(gpu.index)) await native.tidyPool(gpu.index);
+    started.add(gpu.index);
   } catch (error) {
     throw new WarpbenchError('no-gpu', `No GPU can be used. ${toFailure(error).message}`, 'backend');
   }

@@ -29,6 +29,9 @@ test('a 3 GB file runs, the window answers meanwhile, and Cancel stops it', asyn
   await bench.button('Run').click();
   await expect(page.getByText('Running argmax')).toBeVisible();
   await expect.poll(() => page.getByRole('progressbar').evaluate(({ value }) => value)).toBeGreaterThan(0);
+  await bench.field('Axis').selectOption('column');
+  if (hasGpu) await expect(bench.field('Blocks')).toHaveAttribute('placeholder', 'auto: 390625');
+  await bench.field('Axis').selectOption('row');
   await bench.button('Data').click();
   await page.getByRole('grid').evaluate((grid) => grid.scrollTo(grid.scrollWidth, 0));
   await expect(page.getByRole('columnheader').last()).toHaveText('99999999');

@@ -21,8 +21,8 @@ function toCircle(given: string): number[] | undefined {
 }
 
 export const parameters = {
-  x: column({ label: 'X', help: 'The column of x coordinates.', fallback: 'x, or the first' }),
-  y: column({ label: 'Y', help: 'The column of y coordinates.', fallback: 'y, or the second' }),
+  x: column({ label: 'X', help: 'The column of x coordinates.', fallback: 'x, or first' }),
+  y: column({ label: 'Y', help: 'The column of y coordinates.', fallback: 'y, or second' }),
   group: column({
     label: 'Group',
     help: 'A column of numbers or text. Each of its values gets a circle.',
