@@ -15,6 +15,7 @@ import {
   mixedGroups,
   residualsOf,
 } from './clouds';
+import { datasetOf, objectsOf, rowsOf, run } from './engine';
 import { scratchFolder } from './files';
 import { askPython, pythonHas } from './python';
 
@@ -253,6 +254,42 @@ export function describeCircle(backend, variants, launches) {
         expect(found[group].status).toBe(points.length < 3 ? 'too-few-points' : 'converged');
         if (points.length >= 3) expect(gradientOf(points, found[group])).toBeLessThan(1e-10);
       });
+    });
+
+    test.each([
+      ['row', 'float64'],
+      ['column', 'float32'],
+      ['column', 'int32'],
+    ])('a 3-D array in %s order, of %s, is one group for each circle', async (order, dtype) => {
+      const clouds = [0, 1, 2].map((group) =>
+        arcOf(7, { cx: 1e4 * group, r: 1e4, seed: group }).map((point) => point.map(Math.round)),
+      );
+      const rows =
+        order === 'row'
+          ? clouds.flat()
+          : clouds[0].flatMap((_, point) => clouds.map((cloud) => cloud[point]));
+      const dataset = { ...(await datasetOf(scratch, rows, dtype, order)), shape: [3, 7, 2] };
+      const { result } = await run('circle', dataset, options);
+      const circles = objectsOf(result.tables[0]);
+      circles.forEach((found, group) => expectCircle(found, [1e4 * group, 0, 1e4], 1e-4));
+      const expected = clouds.flatMap((points, group) =>
+        points.map(([x, y]) => [
+          group,
+          Math.hypot(x - circles[group].cx, y - circles[group].cy) - circles[group].r,
+        ]),
+      );
+      expect(rowsOf(result.tables[1]).map((row) => row.slice(1))).toEqual(expected);
+    });
+
+    test('x and y may be any two of several columns', async () => {
+      const rows = arcOf(3000, { cx: 3, cy: -1, r: 2 }).map(([x, y]) => [y, 7, x]);
+      for (const order of ['row', 'column']) {
+        expectCircle(
+          (await fitRows(scratch, rows, { ...options, x: '2', y: '0' }, 'float64', order))[0],
+          [3, -1, 2],
+          1e-12,
+        );
+      }
     });
 
     test('any arc, in any type and order and by any launch, ends at a minimum as good as the planted circle', async () => {

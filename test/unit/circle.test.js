@@ -134,29 +134,6 @@ describe('groups', () => {
     expect(found).toHaveLength(3000);
     found.forEach((each, group) => expectCircle(each, [10 * group, 0, 1 + (group % 5)], 1e-9));
   });
-
-  test.each([
-    ['row', 'float64'],
-    ['column', 'float32'],
-    ['column', 'int32'],
-  ])('a 3-D array in %s order, of %s, is one group for each circle', async (order, dtype) => {
-    const clouds = [0, 1, 2].map((group) =>
-      arcOf(7, { cx: 1e4 * group, r: 1e4, seed: group }).map((point) => point.map(Math.round)),
-    );
-    const rows =
-      order === 'row' ? clouds.flat() : clouds[0].flatMap((_, point) => clouds.map((cloud) => cloud[point]));
-    const dataset = { ...(await datasetOf(scratch, rows, dtype, order)), shape: [3, 7, 2] };
-    const { result } = await run('circle', dataset, cpu);
-    const circles = objectsOf(result.tables[0]);
-    circles.forEach((found, group) => expectCircle(found, [1e4 * group, 0, 1e4], 1e-4));
-    const expected = clouds.flatMap((points, group) =>
-      points.map(([x, y]) => [
-        group,
-        Math.hypot(x - circles[group].cx, y - circles[group].cy) - circles[group].r,
-      ]),
-    );
-    expect(rowsOf(result.tables[1]).map((row) => row.slice(1))).toEqual(expected);
-  });
 });
 
 test('a start that bends the wrong way passes through the straight line', async () => {
