@@ -281,6 +281,25 @@ export function describeCircle(backend, variants, launches) {
       expect(rowsOf(result.tables[1]).map((row) => row.slice(1))).toEqual(expected);
     });
 
+    // The reference has one start.
+    test.skipIf(variant === 'reference')(
+      'on blobs with several minima, no centre of a grid does better',
+      async () => {
+        const { clouds, rows } = mixedGroups(Array(60).fill(30), { cx: 0, r: 1, degrees: 45, noise: 0.2 });
+        const found = await fitRows(scratch, rows, { ...options, group: '2' });
+        const rmsAbout = (points, cx, cy) => {
+          const distances = residualsOf(points, { cx, cy, r: 0 });
+          const mean = distances.reduce((sum, distance) => sum + distance) / points.length;
+          return Math.hypot(...distances.map((distance) => distance - mean)) / Math.sqrt(points.length);
+        };
+        const grid = Array.from({ length: 61 }, (_, step) => step / 10 - 3);
+        clouds.forEach((points, group) => {
+          const best = Math.min(...grid.flatMap((cx) => grid.map((cy) => rmsAbout(points, cx, cy))));
+          expect(found[group].rms, `group ${group}`).toBeLessThanOrEqual(best);
+        });
+      },
+    );
+
     test('x and y may be any two of several columns', async () => {
       const rows = arcOf(3000, { cx: 3, cy: -1, r: 2 }).map(([x, y]) => [y, 7, x]);
       for (const order of ['row', 'column']) {

@@ -84,7 +84,8 @@ export async function groupCharts(
       },
     ],
   };
-  const steps = numbersOf(matrixIn(found, 'steps')).filter((step) => step > 0 && Number.isFinite(step));
+  const kept = [...numbersOf(matrixIn(found, 'steps')), 0];
+  const steps = kept.slice(0, kept.indexOf(0)).filter(Number.isFinite);
   return [
     { ...plane, series: [dots, outline(circle, angles)] },
     residuals,

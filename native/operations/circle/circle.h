@@ -48,7 +48,7 @@ struct alignas(16) Fitted {
   double roundness, lossScale;
 };
 
-// The result `steps` has the relative size of each step for the first few groups, padded with zeros.
+// The result `steps` has the relative size of each step for the first few groups, up to the first zero.
 inline constexpr uint64_t tracedGroups = 256, tracedSteps = 100;
 
 struct Problem {

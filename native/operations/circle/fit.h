@@ -2,7 +2,7 @@
 // lanes, a block, a whole grid, or the CPU) is not its concern, so every back end takes the same steps.
 #pragma once
 
-#include "operations/circle/algebraic.h"
+#include "operations/circle/starts.h"
 
 namespace warpbench::circle {
 
@@ -25,7 +25,11 @@ class Fit {
     if (moments.collinear(options.precision)) return finish(Status::collinear);
 
     const AlgebraicFit algebraic = fitAlgebraically(moments, options.method == Method::hyper);
-    shape = options.initial.radius > 0 ? Shape::of(frame.toUnit(options.initial)) : algebraic.shape;
+    shape = options.initial.radius > 0 ? Shape::of(frame.toUnit(options.initial))
+                                       : starts_.current(moments, algebraic.shape);
+    iterations = 0;
+    leftSaddle_ = false;
+    resume();
     if constexpr (robust) setDeviation(sqrt(algebraic.misfit), options);
     phase = options.method == Method::geometric ? Phase::step : Phase::measure;
   }
@@ -44,6 +48,7 @@ class Fit {
     status = Status::converged;
     bestCost_ = lastShare_ = INFINITY;
     damping_ = 0;
+    retreated_ = false;
   }
 
   // Goes on with the whole group, after a fit to its sample.
@@ -51,6 +56,7 @@ class Fit {
     resume();
     iterations = 0;
     steps_ = steps;
+    starts_.keepCurrent();
   }
 
   // The share of the points' sums that this member of the team has.
@@ -64,47 +70,10 @@ class Fit {
   HOST_DEVICE void advance(const StepSums<robust>& sums, const Options& options) {
     if (phase == Phase::done) return;
     points_ = sums.total[term::n];
-    if (phase == Phase::measure) return finish(status);
-    // Near the minimum the costs differ by less than their rounding, and the step is the better guide.
-    const double cost = sums.total[robust ? term::cost : term::squares];
-    if (!(cost <= bestCost_ * (1 + 1e-10) + 1e-13 * sqrt(bestCost_ * points_))) return retreat(options);
-    if (iterations >= options.maxIterations) return finish(Status::maxIterations);
-    if (!retreated_) damping_ = damping_ > 1e-9 ? damping_ * 0.1 : 0;
-    retreated_ = false;
-    best_ = shape;
-    bestCost_ = cost;
-
-    const double* g = sums.total + term::gradient;
-    const Vector3 downhill{-g[0], -g[1], -g[2]};
-    const Symmetric3 normal = normalOf(sums), hessian = hessianOf(sums);
-    Factors factors(hessian);
-    const bool convex = factors.positive;
-    if (!convex) factors = Factors(normal);
-    Vector3 step = factors.solve(downhill);
-    // Convergence is judged on the undamped step, since enough damping makes any step small.
-    const double share = factors.positive ? shape.squaredShare(step) : INFINITY;
-    const bool arrived = factors.positive && hasArrived(step, share, options);
-    if (!arrived && (damping_ > 0 || !factors.positive)) {
-      damping_ = fmax(damping_, 1e-9);
-      factors = Factors((convex ? hessian : normal).damped(damping_, normal));
-      // No point has any weight: the loss scale is too small for this start.
-      if (!factors.positive) return finish(Status::maxIterations);
-      step = factors.solve(downhill);
-    }
-    if (steps_ != nullptr && iterations < static_cast<int>(tracedSteps)) {
-      steps_[iterations] = fmaxf(sqrtf(static_cast<float>(shape.squaredShare(step))), 1e-17f);
-    }
-    ++iterations;
-    lastShare_ = share;
-    shape = shape.moved(step);
-    if (!arrived) return;
-    if (!convex && !robust && !leftSaddle_) return leaveSaddle();
-    // After a step this small the sums still describe the shape.
-    if (share > 1e-18) {
-      phase = Phase::measure;
-    } else {
-      finish(Status::converged);
-    }
+    takeStep(sums, options);
+    const bool choosesStart = !robust && options.method == Method::geometric && options.initial.radius == 0;
+    if (phase == Phase::done && choosesStart && starts_.advance(sums.total[term::squares] / points_))
+      phase = Phase::moments;
   }
 
   HOST_DEVICE bool hasCircle() const {
@@ -146,6 +115,51 @@ class Fit {
   double cutoff = 1;
 
  private:
+  HOST_DEVICE void takeStep(const StepSums<robust>& sums, const Options& options) {
+    if (phase == Phase::measure) return finish(status);
+    // Near the minimum the costs differ by less than their rounding, and the step is the better guide.
+    const double cost = sums.total[robust ? term::cost : term::squares];
+    if (!(cost <= bestCost_ * (1 + 1e-10) + 1e-13 * sqrt(bestCost_ * points_))) return retreat(options);
+    if (iterations >= options.maxIterations) return finish(Status::maxIterations);
+    if (!retreated_) damping_ = damping_ > 1e-9 ? damping_ * 0.1 : 0;
+    retreated_ = false;
+    best_ = shape;
+    bestCost_ = cost;
+
+    const double* g = sums.total + term::gradient;
+    const Vector3 downhill{-g[0], -g[1], -g[2]};
+    const Symmetric3 normal = normalOf(sums), hessian = hessianOf(sums);
+    Factors factors(hessian);
+    const bool convex = factors.positive;
+    if (!convex) factors = Factors(normal);
+    Vector3 step = factors.solve(downhill);
+    // Convergence is judged on the undamped step, since enough damping makes any step small.
+    const double share = factors.positive ? shape.squaredShare(step) : INFINITY;
+    const bool arrived = factors.positive && hasArrived(step, share, options);
+    if (!arrived && (damping_ > 0 || !factors.positive)) {
+      damping_ = fmax(damping_, 1e-9);
+      factors = Factors((convex ? hessian : normal).damped(damping_, normal));
+      // No point has any weight: the loss scale is too small for this start.
+      if (!factors.positive) return finish(Status::maxIterations);
+      step = factors.solve(downhill);
+    }
+    if (steps_ != nullptr && iterations < static_cast<int>(tracedSteps)) {
+      steps_[iterations] = fmaxf(sqrtf(static_cast<float>(shape.squaredShare(step))), 1e-17f);
+      if (iterations + 1 < static_cast<int>(tracedSteps)) steps_[iterations + 1] = 0;
+    }
+    ++iterations;
+    lastShare_ = share;
+    shape = shape.moved(step);
+    if (!arrived) return;
+    if (!convex && !robust && !leftSaddle_) return leaveSaddle();
+    // After a step this small the sums still describe the shape.
+    if (share > 1e-18) {
+      phase = Phase::measure;
+    } else {
+      finish(Status::converged);
+    }
+  }
+
   HOST_DEVICE static Symmetric3 normalOf(const StepSums<robust>& sums) {
     const double* m = sums.total + term::normal;
     return {m[0], m[1], m[2], m[3], m[4], m[5]};
@@ -192,6 +206,7 @@ class Fit {
     status = shape.isStraight() ? Status::collinear : outcome;
   }
 
+  Starts starts_;
   Shape best_{0, 0, 1};
   double bestCost_ = INFINITY, lastShare_ = INFINITY, damping_ = 0, points_ = 0;
   float* steps_;

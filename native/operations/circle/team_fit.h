@@ -24,12 +24,21 @@ HOST_DEVICE Point firstFinitePoint(const Team& team, const Points& points) {
   return found.low == INFINITY ? Point{} : points[static_cast<uint64_t>(found.low)];
 }
 
+template <bool robust, class Team>
+HOST_DEVICE void start(const Team& team, const Points& points, const Options& options, Fit<robust>& fit) {
+  const Sums<MomentTerms::count> moments = team.combine(team.scan(points, MomentTerms{fit.frame.origin}));
+  if (fit.phase == Phase::moments) fit.start(moments, options);
+}
+
 // Takes steps until the fit is done, and gives the sums of the last pass.
 template <bool robust, class Team>
 HOST_DEVICE StepSums<robust> iterate(const Team& team, const Points& points, const Options& options,
                                      Fit<robust>& fit) {
   StepSums<robust> sums;
   while (team.any(fit.phase != Phase::done)) {
+    if constexpr (!robust) {
+      if (team.any(fit.phase == Phase::moments)) start(team, points, options, fit);
+    }
     sums = team.combine(fit.scanStep(team, points, options));
     fit.advance(sums, options);
   }
@@ -42,6 +51,7 @@ template <class Team>
 HOST_DEVICE StepSums<true> iterateRobustly(const Team& team, const Points& points, const Options& options,
                                            Fit<true>& fit) {
   StepSums<true> sums;
+  start(team, points, options, fit);
   if (fit.phase == Phase::done) return sums;
   if (options.initial.radius == 0) fit.shape = leastMedianShape(team, points, fit);
   double earlierScale = 0, earlierChange = 0;
@@ -77,7 +87,6 @@ template <bool robust, class Team>
 HOST_DEVICE Outcome<robust> fitWith(const Team& team, const Points& points, const Options& options,
                                     float* steps) {
   Fit<robust> fit(firstFinitePoint(team, points), steps);
-  fit.start(team.combine(team.scan(points, MomentTerms{fit.frame.origin})), options);
   if constexpr (robust) {
     const StepSums<true> sums = iterateRobustly(team, points, options, fit);
     return {fit, sums};
