@@ -51,6 +51,8 @@ describe.skipIf(!hasGpu)(`the GPU runtime ${noGpuReason ?? ''}`, () => {
     'a repeated run of %s takes no new device memory',
     async (variant) => {
       const dataset = await generateDataset(argmax, { rows: '3000000', columns: '16' });
+      // Hands back what earlier tests left, so that the first run must take memory.
+      await native.tidyPool(0);
       const first = await recordOf(dataset, { variant });
       expect(first.pool.grownBytes).toBeGreaterThan(0);
       for (const resident of [false, true, false]) {
