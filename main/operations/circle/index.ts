@@ -10,7 +10,7 @@ import { chooseColumns, cloudOf, needsArranging, type Cloud } from './cloud';
 import { checkParameters, parameters, sizes } from './parameters';
 import { circlesTable, fitColumns, groupColumn, residualsTable, statuses } from './tables';
 
-// Grouping this many rows takes about a tenth of a second.
+// Up to this many rows are grouped just to plan a run.
 const quickRows = 2_000_000;
 
 async function outcomeNotices(rows: number, cloud: Cloud, fits: Matrix): Promise<string[]> {

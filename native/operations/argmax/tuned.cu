@@ -7,7 +7,7 @@
 namespace warpbench::argmax {
 namespace {
 
-// Chosen by sweeps on an H100.
+// Chosen by sweeps on an H100, except for `longLinePacks`, which is an estimate.
 constexpr uint64_t usualThreads = 256;
 // A team gets as many lanes as leave each this many packs.
 constexpr uint64_t packsPerLane = 4;

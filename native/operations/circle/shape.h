@@ -11,7 +11,7 @@ namespace warpbench::circle {
 // For a positive, normal number.
 HOST_DEVICE double inverseRoot(double square) {
 #ifdef __CUDA_ARCH__
-  // The library's version spends as much again on zero, infinity and subnormals.
+  // The library's version also spends instructions on zero, infinity and subnormals.
   double rough;
   asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(rough) : "d"(square));
   const double error = fma(-square * rough, rough, 1.0);

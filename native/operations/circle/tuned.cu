@@ -7,7 +7,7 @@
 namespace warpbench::circle {
 namespace {
 
-// Chosen by sweeps on an H100.
+// The first three come from sweeps on an H100. The limits of the size classes are estimates.
 constexpr uint64_t laneThreads = 128, blockThreads = 256, pointsPerLane = 32;
 constexpr uint64_t largestSmall = 128, largestMedium = 1024;
 // Up to this many groups, those above `largestMedium` get a block each instead of a warp.

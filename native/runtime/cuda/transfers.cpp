@@ -9,7 +9,7 @@ namespace warpbench {
 namespace {
 
 constexpr uint64_t pinnedChunkBytes = 64 << 20;
-// One thread copies at a fraction of the bus's speed. More than this many gain nothing.
+// One thread copies at a fraction of the bus's speed.
 constexpr unsigned copyThreads = 8;
 
 std::atomic<uint64_t> pinnedBytes = 0;
