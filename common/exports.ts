@@ -7,7 +7,7 @@ export const timingExports = { spans: 'Spans as CSV', trace: 'Chrome trace', rec
 export type ChartFormat = keyof typeof chartExports;
 export type RunExport = keyof typeof tableExports | keyof typeof timingExports;
 
-export function keysOf<Key extends string>(entries: Record<Key, string>): Key[] {
+export function keysOf<Key extends string>(entries: Record<Key, unknown>): Key[] {
   return Object.keys(entries) as Key[];
 }
 

@@ -51,7 +51,7 @@ const argumentsOf: { [Name in keyof Api]: z.ZodType<Parameters<Api[Name]>> } = {
   ]),
 };
 
-const requestName = z.enum(Object.keys(argumentsOf) as (keyof Api)[]);
+const requestName = z.enum(keysOf(argumentsOf));
 
 function checked<T>(schema: z.ZodType<T>, value: unknown): T {
   const { success, data } = schema.safeParse(value);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { formatShape } from '../../common/units';
-import { columnCount, columnName } from '../core/dataset';
+import { columnCount, columnNames } from '../core/dataset';
 import type { FormValues } from '../core/fields';
 import { tableOf } from '../core/table';
 import { countMissing, openDataset } from '../engine/datasets';
@@ -16,11 +16,9 @@ async function inspect(path: string, given: FormValues): Promise<void> {
   const dataset = await openDataset(path, given, control);
   const { matrix, format, shape, notices, fingerprint } = dataset;
   const count = columnCount(dataset);
-  const namesUpTo = (most: number): string[] =>
-    Array.from({ length: Math.min(count, most) }, (_, position) => columnName(dataset, position));
   const facts = {
     rows: matrix.rows,
-    columns: namesUpTo(given.json ? namesInJson : namesInTable),
+    columns: columnNames(dataset, given.json ? namesInJson : namesInTable),
     dtype: matrix.dtype,
     order: matrix.order,
     missing: await countMissing(dataset, control),

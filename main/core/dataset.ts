@@ -54,10 +54,16 @@ export function columnName(dataset: Contents, position: number): string {
   return typeof column === 'number' ? (dataset.names?.[column] ?? String(position)) : column.name;
 }
 
+/** The names of the file's first columns, by default all of them. */
+export function columnNames(dataset: Contents, most = Infinity): string[] {
+  return Array.from({ length: Math.min(columnCount(dataset), most) }, (_, position) =>
+    columnName(dataset, position),
+  );
+}
+
 /** The file's columns of that name, whatever their letter case, unless one matches exactly. */
 export function positionsNamed(dataset: Contents, wanted: string): number[] {
-  const length = dataset.names ? columnCount(dataset) : 0;
-  const names = Array.from({ length }, (_, position) => columnName(dataset, position));
+  const names = dataset.names ? columnNames(dataset) : [];
   const where = (matches: (name: string) => boolean): number[] =>
     names.flatMap((name, position) => (matches(name) ? [position] : []));
   const exact = where((name) => name === wanted.trim());
@@ -75,7 +81,7 @@ export function findColumn(dataset: Dataset, wanted: string, field: string): num
   const count = columnCount(dataset);
   const position = named ?? (/^\s*\d+\s*$/.test(wanted) ? Number(wanted) : count);
   if (position < count) return position;
-  const listed = Array.from({ length: Math.min(count, 12) }, (_, each) => columnName(dataset, each));
+  const listed = columnNames(dataset, 12);
   throw inputError(
     `${dataset.name} has no column ${quote(wanted)}. It has ${listed.join(', ')}${count > 12 ? ', ...' : '.'}`,
     field,

@@ -20,11 +20,13 @@ export interface Table {
   columns: Column[];
 }
 
-export function counterColumn(name: string): Column {
+/** 0, 1, 2, ..., with each number on `rowsEach` rows. */
+export function counterColumn(name: string, rowsEach = 1): Column {
   return {
     name,
     dtype: 'int64',
-    read: (first, count) => Float64Array.from({ length: count }, (_, row) => first + row),
+    read: (first, count) =>
+      Float64Array.from({ length: count }, (_, row) => Math.floor((first + row) / rowsEach)),
   };
 }
 

@@ -2,7 +2,7 @@
 import { extname } from 'node:path';
 import { inputError } from '../core/errors';
 import type { Control } from '../core/native';
-import { tableOf, type Table } from '../core/table';
+import { counterColumn, tableOf, type Table } from '../core/table';
 import { storedBytes } from '../formats/array';
 import { spansAsChromeTrace } from '../formats/chrome-trace';
 import { tableAsCsv } from '../formats/csv';
@@ -42,9 +42,7 @@ function flatTable(data: Generated): Table {
   const table = datasetTable({ ...data, format: 'text', labelColumns: [], notices: [] });
   const [, groupSize = 1, lastSide] = data.shape;
   if (lastSide === undefined) return table;
-  const read = (first: number, count: number): number[] =>
-    Array.from({ length: count }, (_, row) => Math.floor((first + row) / groupSize));
-  return { ...table, columns: [...table.columns, { name: 'group', dtype: 'int64', read }] };
+  return { ...table, columns: [...table.columns, counterColumn('group', groupSize)] };
 }
 
 export function dataWriter(path: string): Writer<Generated> {

@@ -1,6 +1,5 @@
 // The engine as the benchmark and the scripts use it.
 export { native } from '../core/native';
-export { readCells } from '../core/table';
 export { operationNamed, operations } from '../operations';
 export { closeDataset, generateDataset, openDataset } from './datasets';
 export { listDevices } from './devices';

@@ -1,6 +1,6 @@
 // The data that is open in the window, with the files that failed to open.
 import { basename, resolve } from 'node:path';
-import { columnCount, columnName, type Contents, type Dataset } from '../core/dataset';
+import { columnCount, columnNames, type Contents, type Dataset } from '../core/dataset';
 import type { Dtype, Order } from '../core/dtypes';
 import { inputError, toFailure, type Failure } from '../core/errors';
 import type { FormValues } from '../core/fields';
@@ -43,9 +43,7 @@ function summarise({ dataset, ...file }: OpenFile): FileSummary {
   const { shape, matrix, fingerprint, notices } = dataset;
   const { rows, dtype, order, bytes } = matrix;
   const columns = columnCount(dataset);
-  const names = Array.from({ length: Math.min(columns, suggestedNames) }, (_, position) =>
-    columnName(dataset, position),
-  );
+  const names = columnNames(dataset, suggestedNames);
   return { ...file, data: { shape, rows, columns, names, dtype, order, bytes, fingerprint, notices } };
 }
 

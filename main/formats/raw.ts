@@ -1,4 +1,4 @@
-import { countOf, formatShape } from '../../common/units';
+import { countOf, formatCount, formatShape } from '../../common/units';
 import type { Contents } from '../core/dataset';
 import { bytesPerElement } from '../core/dtypes';
 import { inputError } from '../core/errors';
@@ -31,7 +31,7 @@ export async function readRaw(source: Source, options: RawOptions, control: Cont
   }
   if (available % knownBytes !== 0) {
     throw inputError(
-      `${has}, which is no multiple of the ${countOf(knownBytes, 'byte')} that ${formatShape([productOf(known)])} values of ${dtype} take.`,
+      `${has}, which is no multiple of the ${countOf(knownBytes, 'byte')} that ${formatCount(productOf(known))} values of ${dtype} take.`,
       'shape',
     );
   }

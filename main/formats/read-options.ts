@@ -1,13 +1,9 @@
 import { dtypes, orders } from '../core/dtypes';
 import { choice, integer, text, toSides, typed, type ValuesOf } from '../core/fields';
 
-const delimiterNames: Record<string, string> = {
-  tab: '\t',
-  '\\t': '\t',
-  comma: ',',
-  semicolon: ';',
-  space: ' ',
-};
+const delimiterNames = new Map(
+  Object.entries({ tab: '\t', '\\t': '\t', comma: ',', semicolon: ';', space: ' ' }),
+);
 
 export const textOptions = {
   delimiter: typed(
@@ -18,8 +14,7 @@ export const textOptions = {
       fallback: 'from the first line',
     },
     'one character or "tab"',
-    (given) =>
-      /^[^"\r\n]$/.test(given) ? given : new Map(Object.entries(delimiterNames)).get(given.toLowerCase()),
+    (given) => (/^[^"\r\n]$/.test(given) ? given : delimiterNames.get(given.toLowerCase())),
   ),
   decimal: typed(
     { label: 'Decimal mark', help: 'The decimal mark: . or ,', placeholder: 'CHAR', fallback: '.' },

@@ -7,7 +7,7 @@ import { choice, flag, integer, withDefault, type ValuesOf } from '../core/field
 import { matrixIn, readRows, runTask } from '../core/native';
 import type { Bundle } from '../core/native-types';
 import { counterColumn, labelledColumn, matrixColumn, type Column, type Table } from '../core/table';
-import type { Operation } from './operation';
+import type { Operation, Result } from './operation';
 import { lineSeries } from './plots';
 
 const parameters = {
@@ -53,12 +53,12 @@ function extremaTable(
   };
 }
 
+/** The overview reads the whole result, so it is made once and not for each selected line. */
 async function chartsOf(
   dataset: Dataset,
   { axis, min }: Parameters,
   output: Bundle,
-  line: number,
-): Promise<Chart[]> {
+): Promise<Result['charts']> {
   const [indices, values] = [matrixIn(output, 'index'), matrixIn(output, 'value')];
   const extremum = min ? 'minimum' : 'maximum';
   const overview: Chart = {
@@ -67,18 +67,20 @@ async function chartsOf(
     y: { title: extremum },
     series: [await lineSeries(extremum, values, 'column', 0, 'answer')],
   };
-  if (dataset.closed) return [overview];
-  const found = { x: plottable(readRows(indices, line, 1)), y: plottable(readRows(values, line, 1)) };
-  const detail: Chart = {
-    title: `${axis === 'row' ? 'Row' : 'Column'} ${String(line)} and its ${extremum}`,
-    x: { title: 'index', whole: true },
-    y: { title: 'value' },
-    series: [
-      await lineSeries('values', dataset.matrix, axis, line, 'data'),
-      { kind: 'markers', name: extremum, role: 'answer', ...found },
-    ],
+  return async (line) => {
+    if (dataset.closed) return [overview];
+    const found = { x: plottable(readRows(indices, line, 1)), y: plottable(readRows(values, line, 1)) };
+    const detail: Chart = {
+      title: `${axis === 'row' ? 'Row' : 'Column'} ${String(line)} and its ${extremum}`,
+      x: { title: 'index', whole: true },
+      y: { title: 'value' },
+      series: [
+        await lineSeries('values', dataset.matrix, axis, line, 'data'),
+        { kind: 'markers', name: extremum, role: 'answer', ...found },
+      ],
+    };
+    return [overview, detail];
   };
-  return [overview, detail];
 }
 
 export const argmax: Operation<typeof parameters, typeof sizes> = {
@@ -116,12 +118,11 @@ export const argmax: Operation<typeof parameters, typeof sizes> = {
       names ? [labelledColumn('name', chosen.axis === 'row' ? index : counterColumn('column'), names)] : [];
     return Promise.resolve({
       request: { matrix, ...chosen },
-      read: (output) =>
-        Promise.resolve({
-          tables: [extremaTable(chosen.axis, output, nameColumn)],
-          notices,
-          charts: (line) => chartsOf(dataset, chosen, output, line),
-        }),
+      read: async (output) => ({
+        tables: [extremaTable(chosen.axis, output, nameColumn)],
+        notices,
+        charts: await chartsOf(dataset, chosen, output),
+      }),
     });
   },
 

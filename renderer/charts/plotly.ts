@@ -39,10 +39,9 @@ const config: Partial<Config> = {
 };
 
 type Plotly = (typeof import('plotly.js-dist'))['default'];
-let loading: Promise<Plotly> | undefined;
 
-export function load(): Promise<Plotly> {
-  return (loading ??= import('plotly.js-dist').then((module) => module.default));
+export async function load(): Promise<Plotly> {
+  return (await import('plotly.js-dist')).default;
 }
 
 const latestStep = new WeakMap<HTMLElement, Promise<unknown>>();

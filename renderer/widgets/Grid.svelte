@@ -90,6 +90,19 @@
   }
 </script>
 
+{#snippet cells(role: 'columnheader' | 'gridcell', textAt: (index: number) => string)}
+  {#each shownColumns as { index, left, width } (index)}
+    <span
+      {role}
+      class={['clip', { numeric: columnAt(index)?.numeric }]}
+      style:left="{gutter + left}px"
+      style:width="{width}px"
+    >
+      {textAt(index)}
+    </span>
+  {/each}
+{/snippet}
+
 {#if page.failure}<p class="failure" role="alert">{page.failure.message}</p>{/if}
 <div
   hidden={page.failure !== undefined}
@@ -114,16 +127,7 @@
       style:--row="{rowHeight}px"
     >
       <div class="row head" role="row" aria-rowindex={1}>
-        {#each shownColumns as { index, left, width } (index)}
-          <span
-            role="columnheader"
-            class={['clip', { numeric: columnAt(index)?.numeric }]}
-            style:left="{gutter + left}px"
-            style:width="{width}px"
-          >
-            {columnAt(index)?.name}
-          </span>
-        {/each}
+        {@render cells('columnheader', (index) => columnAt(index)?.name ?? '')}
         {#if numbered}<span class="gutter" style:width="{gutter}px"></span>{/if}
       </div>
       {#each shownRows as row (row)}
@@ -139,16 +143,7 @@
             scroller.focus();
           }}
         >
-          {#each shownColumns as { index, left, width } (index)}
-            <span
-              role="gridcell"
-              class={['clip', { numeric: columnAt(index)?.numeric }]}
-              style:left="{gutter + left}px"
-              style:width="{width}px"
-            >
-              {cellAt(row, index)}
-            </span>
-          {/each}
+          {@render cells('gridcell', (index) => cellAt(row, index))}
           {#if numbered}<span role="rowheader" class="gutter numeric" style:width="{gutter}px">
               {row}
             </span>{/if}

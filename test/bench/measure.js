@@ -10,6 +10,7 @@ import {
   native,
   operationNamed,
   runOperation,
+  spreadOf,
 } from '../../out/main/engine.js';
 import { python } from '../support/python.js';
 
@@ -57,7 +58,7 @@ export async function readingMs(matrix) {
     const each = report.samples
       .map(({ spans }) => spans.find(({ kind }) => kind === 'kernel'))
       .map(({ startMs, endMs }) => endMs - startMs);
-    times.push(each.toSorted((a, b) => a - b)[samples >> 1]);
+    times.push(spreadOf(each).median);
   }
   return Math.min(...times);
 }

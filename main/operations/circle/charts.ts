@@ -2,12 +2,12 @@ import { formatCount } from '../../../common/units';
 import type { Chart, Series } from '../../core/chart';
 import { matrixIn, numbersOf, runTask } from '../../core/native';
 import type { Bundle } from '../../core/native-types';
-import { circleOf } from './tables';
+import { circleOf, residualOf, type Circle } from './tables';
 
 const mostPoints = 2000;
 
 /** The whole circle, or for an arc that would be a speck on it, the part around the points. */
-function outline({ cx, cy, r }: ReturnType<typeof circleOf>, angles: number[]): Series {
+function outline({ cx, cy, r }: Circle, angles: number[]): Series {
   const [first = 0] = angles;
   const turns = angles.map((angle) => Math.atan2(Math.sin(angle - first), Math.cos(angle - first)));
   const [least, most] = [Math.min(...turns), Math.max(...turns)];
@@ -80,7 +80,7 @@ export async function groupCharts(
       {
         ...dots,
         x: angles.map((angle) => (angle * 180) / Math.PI),
-        y: points.map(({ x, y }) => Math.hypot(x - circle.cx, y - circle.cy) - circle.r),
+        y: points.map(({ x, y }) => residualOf(circle, x, y)),
       },
     ],
   };

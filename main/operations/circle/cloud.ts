@@ -90,12 +90,18 @@ export function needsArranging(dataset: Dataset, columns: Columns): boolean {
 }
 
 const naturalOrder = new Intl.Collator('en', { numeric: true });
+// The window plans a run at every change to its form, and a column may have a million labels.
+const sortedOf = new WeakMap<LabelColumn, string[]>();
 
 /** In the order that people expect, "well 2" before "well 10", whatever the order of the rows. */
-function sortedLabels({ labels }: LabelColumn): string[] {
-  return labels
-    .filter((label) => label !== '')
-    .sort((a, b) => naturalOrder.compare(a, b) || (a < b ? -1 : 1));
+function sortedLabels(column: LabelColumn): string[] {
+  const sorted =
+    sortedOf.get(column) ??
+    column.labels
+      .filter((label) => label !== '')
+      .sort((a, b) => naturalOrder.compare(a, b) || (a < b ? -1 : 1));
+  sortedOf.set(column, sorted);
+  return sorted;
 }
 
 function keysOf({ matrix }: Dataset, group: Columns['group'], sorted: string[] = []): Bundle {

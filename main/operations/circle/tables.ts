@@ -48,7 +48,17 @@ export function circlesTable(group: Column, fits: Matrix, robust: boolean): Tabl
   };
 }
 
-export function circleOf(fits: Matrix, group: number): { cx: number; cy: number; r: number } {
+export interface Circle {
+  cx: number;
+  cy: number;
+  r: number;
+}
+
+export function residualOf({ cx, cy, r }: Circle, x: number, y: number): number {
+  return Math.hypot(x - cx, y - cy) - r;
+}
+
+export function circleOf(fits: Matrix, group: number): Circle {
   const [cx = NaN, cy = NaN, r = NaN] = new Float64Array(fits.readBlock(group, 1, 0, 3));
   return { cx, cy, r };
 }
@@ -65,10 +75,11 @@ function eachRow<T>(groups: ArrayLike<number>, lookUp: (group: number) => T): (T
 /** One row for each row of the input. It is worked out a page at a time, so it takes no memory. */
 export function residualsTable({ matrix }: Dataset, cloud: Cloud, group: Column, fits: Matrix): Table {
   const size = matrix.rows / cloud.groupCount;
-  const groupsOf = (first: number, count: number): ArrayLike<number> =>
-    cloud.grouping
-      ? new Int32Array(cloud.grouping.groupOfRow.readBlock(first, count, 0, 1))
-      : Array.from({ length: count }, (_, row) => Math.floor((first + row) / size));
+  const groupOfRow = cloud.grouping
+    ? matrixColumn('group', cloud.grouping.groupOfRow)
+    : counterColumn('group', size);
+  const groupsOf = (first: number, count: number): number[] =>
+    Array.from(groupOfRow.read(first, count), Number);
   // A 3-D array in column order holds the first point of every group, then the second, and so on.
   const dealtOut = !cloud.grouping && matrix.order === 'column' && cloud.groupCount > 1;
   const coordinates = (column: number, first: number, count: number): ArrayLike<Cell | undefined> =>
@@ -89,9 +100,7 @@ export function residualsTable({ matrix }: Dataset, cloud: Cloud, group: Column,
   const readResiduals = (first: number, count: number): Cell[] => {
     const [x, y] = [coordinates(cloud.x, first, count), coordinates(cloud.y, first, count)];
     return eachRow(groupsOf(first, count), (index) => circleOf(fits, index)).map((circle, row) => {
-      const residual = circle
-        ? Math.hypot(Number(x[row]) - circle.cx, Number(y[row]) - circle.cy) - circle.r
-        : NaN;
+      const residual = circle ? residualOf(circle, Number(x[row]), Number(y[row])) : NaN;
       return Number.isFinite(residual) ? residual : null;
     });
   };
