@@ -23,9 +23,10 @@ if(WARPBENCH_WERROR)
   list(APPEND warnings -Werror)
   target_compile_options(warpbench PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
 endif()
-# The last three let loops that hold comparisons, square roots and sums vectorise. None assumes away NaN.
+# The three -f flags let loops that hold comparisons, square roots and sums vectorise. None assumes away NaN.
+# -Wpsabi is about passing vector types between libraries, which never happens here.
 target_compile_options(warpbench PRIVATE
-  "$<$<COMPILE_LANGUAGE:CXX>:${warnings};-fno-math-errno;-fno-trapping-math;-fopenmp-simd>")
+  "$<$<COMPILE_LANGUAGE:CXX>:${warnings};-fno-math-errno;-fno-trapping-math;-fopenmp-simd;-Wno-psabi>")
 
 if(WARPBENCH_CUDA)
   enable_language(CUDA)

@@ -12,6 +12,28 @@ export function countOf(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** Exact up to a billion, and then as "6.87e10". */
+export function formatLargeCount(count: number): string {
+  if (count < 1e9) return formatCount(count);
+  return Number.isFinite(count) ? count.toExponential(2).replace('+', '') : 'over 1e308';
+}
+
+/** "a, b and c", or the first few of many. */
+export function listSome(items: string[], most = 6): string {
+  const shown =
+    items.length > most
+      ? [...items.slice(0, most - 1), `${formatCount(items.length - most + 1)} more`]
+      : items;
+  return new Intl.ListFormat('en-GB').format(shown);
+}
+
+/** A time that is only estimated, in one digit. */
+export function formatRoughly(seconds: number): string {
+  if (seconds < 1) return 'under a second';
+  const [unit, length] = seconds < 90 ? ['second', 1] : seconds < 5400 ? ['minute', 60] : ['hour', 3600];
+  return `about ${countOf(Number((seconds / length).toPrecision(1)), unit)}`;
+}
+
 export function formatBytes(bytes: number): string {
   const units = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'];
   const power = Math.min(units.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));

@@ -1,4 +1,5 @@
-// Records each variant of each example on this machine's GPU, into assets/recorded/.
+// Records each variant of each example on this machine's GPU, into assets/recorded/. Arguments name the
+// operations, which by default are all.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from './command.js';
@@ -9,7 +10,8 @@ const engine = /** @type {typeof import('../main/engine')} */ (loaded);
 
 const folder = join(root, 'assets/recorded');
 mkdirSync(folder, { recursive: true });
-for (const operation of engine.operations) {
+const names = process.argv.slice(2);
+for (const operation of names.length > 0 ? names.map(engine.operationNamed) : engine.operations) {
   const dataset = await engine.generateDataset(operation);
   for (const { name: variant } of operation.variants) {
     const options = { ...operation.example.parameters, backend: 'cuda', variant, repeat: '21', verify: true };

@@ -1,12 +1,12 @@
 // All that the renderer can ask of the main process. The preload script and the checks on each message are
-// both derived from it. No request takes a path: files come only from the user's dialogs and drops.
+// both derived from it. Files come only from the user's dialogs and drops.
 import type { Chart } from '../core/chart';
 import type { Failure } from '../core/errors';
 import type { FormValues } from '../core/fields';
-import type { GpuKernel } from '../core/native-types';
 import type { Catalogue } from '../engine/catalogue';
 import type { Block, Page } from '../engine/pages';
 import type { RunRecord } from '../engine/record';
+import type { Plan } from '../engine/run';
 import type { WorkspaceState } from '../engine/workspace';
 import type { ChartFormat, RunExport } from '../../common/exports';
 
@@ -14,10 +14,12 @@ export interface Api {
   catalogue(): Catalogue;
   state(): WorkspaceState;
   chooseFiles(): undefined;
+  /** For the parameter with this label. Its path is the only kind that `plan` and `run` accept. */
+  chooseParameterFile(label: string): string | undefined;
   reread(file: number, options: FormValues): undefined;
   closeFile(file: number): undefined;
   dataPage(file: number, block: Block): Page;
-  plan(file: number, operation: string, given: FormValues): GpuKernel | undefined;
+  plan(file: number, operation: string, given: FormValues): Plan;
   run(file: number, operation: string, given: FormValues): undefined;
   runExample(operation: string): undefined;
   openRecorded(operation: string): undefined;

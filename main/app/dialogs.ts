@@ -24,11 +24,11 @@ export class Dialogs {
     return filePaths;
   }
 
-  async locate(recordedPath: string | null): Promise<string | undefined> {
+  async locate(title: string, recordedPath: string | null): Promise<string | undefined> {
     // Merely showing a network path would connect to its host.
     const isLocal = recordedPath !== null && !/^[\\/]{2}/.test(recordedPath);
     const { filePaths } = await dialog.showOpenDialog(this.window, {
-      title: "Choose this run's data",
+      title,
       defaultPath: isLocal ? recordedPath : this.folder,
       properties: ['openFile'],
     });

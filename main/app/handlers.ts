@@ -9,6 +9,7 @@ import { planRun } from '../engine/run';
 import type { Workspace } from '../engine/workspace';
 import { writeFile } from '../formats/write-file';
 import { operationNamed } from '../operations';
+import { ChosenFiles } from './chosen-files';
 import type { Dialogs } from './dialogs';
 import type { Handlers } from './ipc';
 
@@ -24,6 +25,7 @@ function bytesOf(dataUrl: string): Buffer {
 
 export function handlersFor(workspace: Workspace, dialogs: Dialogs): Handlers {
   const { files, runs, activities } = workspace;
+  const chosen = new ChosenFiles(dialogs);
 
   async function save(
     stem: string,
@@ -48,18 +50,28 @@ export function handlersFor(workspace: Workspace, dialogs: Dialogs): Handlers {
     );
   }
 
+  async function repeat(run: number): Promise<undefined> {
+    const record = runs.record(run);
+    const options = await chosen.confirm(operationNamed(record.operation), record.options);
+    if (options)
+      await workspace.repeat(run, options, (path) => dialogs.locate("Choose this run's data", path));
+  }
+
   return {
     catalogue: () => catalogue,
     state: () => workspace.state(),
     chooseFiles: async () => workspace.open(await dialogs.chooseFiles()).then(nothing),
+    chooseParameterFile: (label) => chosen.choose(label),
     reread: (file, options) => workspace.read(files.pathOf(file), options).then(nothing),
     closeFile: (file) => workspace.close(file).then(nothing),
     dataPage: (file, block) => dataPage(files.dataset(file), block),
-    plan: (file, operation, given) => planRun(operationNamed(operation), files.dataset(file), given),
-    run: (file, operation, given) => workspace.run(file, operation, given).then(nothing),
+    plan: (file, operation, given) =>
+      planRun(operationNamed(operation), files.dataset(file), chosen.check(operationNamed(operation), given)),
+    run: (file, operation, given) =>
+      workspace.run(file, operation, chosen.check(operationNamed(operation), given)).then(nothing),
     runExample: (operation) => workspace.runExample(operation).then(nothing),
     openRecorded: (operation) => workspace.openRecorded(operation).then(nothing),
-    repeat: (run) => workspace.repeat(run, (path) => dialogs.locate(path)).then(nothing),
+    repeat,
     cancel: () => activities.cancel().then(nothing),
     record: (run) => runs.record(run),
     resultPage: (run, table, block) => tablePage(runs.visibleTable(run, table), block),

@@ -27,6 +27,7 @@ const argumentsOf: { [Name in keyof Api]: z.ZodType<Parameters<Api[Name]>> } = {
   catalogue: none,
   state: none,
   chooseFiles: none,
+  chooseParameterFile: z.tuple([name]),
   reread: z.tuple([index, form]),
   closeFile: z.tuple([index]),
   dataPage: z.tuple([index, block]),

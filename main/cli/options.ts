@@ -7,7 +7,10 @@ export function addFields(command: Command, heading: string, schema: Schema): vo
   for (const { name, help, control, placeholder, fallback } of describeFields(schema)) {
     const value = control === 'flag' ? '' : ` <${placeholder ?? 'VALUE'}>`;
     const described = fallback === undefined ? help : `${help} Default: ${fallback}`;
-    command.addOption(new Option(flagOf(name) + value, described).helpGroup(`${heading}:`));
+    const option = new Option(flagOf(name) + value, described).helpGroup(`${heading}:`);
+    // Otherwise Commander reads --no-intercept as the opposite of an option called intercept.
+    option.negate = false;
+    command.addOption(option);
   }
 }
 

@@ -10,9 +10,10 @@ async function identityOf(path: string): Promise<string> {
 /** Refuses, before any work, outputs that could not be written or that would destroy another file of the call. */
 export async function checkOutputs(
   outputs: Record<string, string | undefined>,
-  input?: string,
+  inputs: string[] = [],
 ): Promise<void> {
-  const taken = new Map(input === undefined ? [] : [[await identityOf(input), 'the input']]);
+  const taken = new Map<string, string>();
+  for (const input of inputs) taken.set(await identityOf(input), 'the input');
   for (const [field, path] of Object.entries(outputs)) {
     if (path === undefined) continue;
     const identity = await identityOf(path);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { describeGeometry, describeRepeats, describeVerification } from '../../common/run-words';
 import { describeSplit } from '../../common/time-split';
-import { choice, parseValues, text, type Field, type FormValues } from '../core/fields';
+import { choice, filesAmong, parseValues, text, type Field, type FormValues } from '../core/fields';
 import { openDataset } from '../engine/datasets';
 import { tableWriter, writeRecord, writeSpans, writeTrace } from '../engine/exports';
 import { place } from '../engine/placement';
@@ -52,7 +52,7 @@ async function run(operation: Operation, path: string, given: FormValues): Promi
   const { table: wanted = operation.tables[0] } = parseValues(tableOption(operation), given);
   const writeTable = files.out === undefined ? undefined : tableWriter(files.out);
   parseValues(operation.parameters, given);
-  await checkOutputs(files, path);
+  await checkOutputs(files, [path, ...filesAmong(operation.parameters, given).map((file) => file.path)]);
   await place(operation, parseValues(runOptions, given));
 
   const control = terminalControl();
@@ -61,12 +61,13 @@ async function run(operation: Operation, path: string, given: FormValues): Promi
   const { record, result } = await runOperation(operation, dataset, given, control);
   report(record);
   if (record.verified === 'failed') process.exitCode = 1;
+  if (record.incomplete) process.exitCode = 130;
 
   if (files.record !== undefined) await writeRecord(files.record, record);
   if (files.trace !== undefined) await writeTrace(files.trace, record);
   if (files.spans !== undefined) await writeSpans(files.spans, record);
   for (const table of result.tables.filter(({ name }) => name === wanted))
-    await (writeTable ?? printTable)(table, control);
+    await (writeTable ?? printTable)(table, record.incomplete ? {} : control);
 }
 
 function variantsHelp(operation: Operation): string {

@@ -59,5 +59,5 @@ export function terminalControl(): Control {
     shownAt = performance.now();
     process.stderr.write(`${clearLine}${stage} ${formatShare(fraction)}`);
   };
-  return { signal: controller.signal, onProgress };
+  return { signal: controller.signal, onProgress, onForecast: say };
 }

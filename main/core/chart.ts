@@ -9,12 +9,23 @@ const named = { name: z.string(), x: values, role: z.enum(['data', 'answer']) };
 const series = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['markers', 'line', 'steps', 'bars']), ...named, y: values }),
   z.object({ kind: z.literal('band'), ...named, low: values, high: values }),
+  // `z` has a row for each `y`. With `scale`, which titles the colour bar, shades show its values.
+  z.object({
+    kind: z.literal('cells'),
+    ...named,
+    y: values,
+    z: z.array(values),
+    scale: z.string().optional(),
+  }),
 ]);
 
 const axis = z.object({
   title: z.string(),
   whole: z.boolean().optional(),
   logarithmic: z.boolean().optional(),
+  downward: z.boolean().optional(),
+  /** Stand for 0, 1, 2, ... */
+  labels: z.array(z.string()).optional(),
 });
 
 export const chartSchema = z.object({

@@ -33,8 +33,26 @@ export interface Dataset extends Contents {
   readOptions: Record<string, string | boolean>;
   fingerprint: string;
   closed: boolean;
-  /** The latest rearrangement of the data that an operation needed, kept for the next run. */
-  derived?: { key: string; bundle: Bundle };
+  /** What operations have worked out from the data, kept for the next run: the latest of each kind. */
+  derived?: Map<string, { key: string; bundle: Bundle }>;
+}
+
+export function isDerived(dataset: Dataset, kind: string, key: string): boolean {
+  return dataset.derived?.get(kind)?.key === key;
+}
+
+/** What `make` gives, which is called only if `key` differs from the last one of this kind. */
+export async function derive(
+  dataset: Dataset,
+  kind: string,
+  key: string,
+  make: () => Promise<Bundle>,
+): Promise<Bundle> {
+  const kept = dataset.derived?.get(kind);
+  if (kept?.key === key) return kept.bundle;
+  const bundle = await make();
+  (dataset.derived ??= new Map()).set(kind, { key, bundle });
+  return bundle;
 }
 
 export function columnCount(dataset: Contents): number {
@@ -86,4 +104,20 @@ export function findColumn(dataset: Dataset, wanted: string, field: string): num
     `${dataset.name} has no column ${quote(wanted)}. It has ${listed.join(', ')}${count > 12 ? ', ...' : '.'}`,
     field,
   );
+}
+
+/** The positions of "A,B,...", in that order. */
+export function findColumns(dataset: Dataset, wanted: string, field: string): number[] {
+  return wanted
+    .split(',')
+    .filter((name) => name.trim() !== '')
+    .map((name) => findColumn(dataset, name, field));
+}
+
+/** The index in the matrix of the file's column at `position`. */
+export function numericColumn(dataset: Dataset, position: number, field: string): number {
+  const found = columnAt(dataset, position);
+  if (typeof found !== 'number')
+    throw inputError(`Column ${quote(found.name)} holds text, not numbers.`, field);
+  return found;
 }

@@ -7,7 +7,7 @@ export type FormValues = Record<string, string | boolean | undefined>;
 export interface FieldDescription {
   label: string;
   help: string;
-  control: 'choice' | 'flag' | 'text' | 'column';
+  control: 'choice' | 'flag' | 'text' | 'column' | 'file';
   /** Stands for the value in the command line's help. */
   placeholder?: string;
   choices?: readonly string[];
@@ -100,6 +100,25 @@ export function real(
 /** A header name or else an index, which only the data can check. */
 export function column(words: Words): Field<string | undefined> {
   return { ...text({ placeholder: 'COLUMN', ...words }), control: 'column' };
+}
+
+/** Several of those, between commas. */
+export function columnList(words: Words): Field<string | undefined> {
+  return text({ placeholder: 'A,B,...', ...words });
+}
+
+/** A path, which the window takes only from a dialog. */
+export function file(words: Words): Field<string | undefined> {
+  return { ...text({ placeholder: 'FILE', ...words }), control: 'file' };
+}
+
+export function filesAmong(
+  schema: Schema,
+  given: FormValues,
+): { name: string; label: string; path: string }[] {
+  return Object.entries(schema).flatMap(([name, { control, label }]) =>
+    control === 'file' && given[name] ? [{ name, label, path: String(given[name]) }] : [],
+  );
 }
 
 /** The window keeps such a field behind "More" until it is needed. */

@@ -15,6 +15,8 @@ export interface Matrix extends Layout {
   readBlock(firstRow: number, rows: number, firstColumn: number, columns: number): ArrayBuffer;
   /** A copy of bytes as they are stored. */
   readBytes(offset: number, count: number): ArrayBuffer;
+  /** Another handle, which outlives this one's release. */
+  share(): Matrix;
   /** Frees the memory once no running work needs it. */
   release(): Promise<void>;
 }
@@ -39,6 +41,8 @@ export interface Gpu {
     multiprocessors: number;
     maxThreadsPerBlock: number;
     maxThreadsPerMultiprocessor: number;
+    /** How many times faster it is in float32 than in float64. */
+    float64Slowdown: number;
     maxThreads: Extent;
     maxBlocks: Extent;
   };
@@ -132,6 +136,8 @@ export interface NativeModule {
   tidyPool(device: number): Promise<PoolStatistics>;
   mapFile(path: string, layout: Layout, offset: number, bigEndian: boolean, job: Job): Promise<Matrix>;
   task(operation: string, task: string, request: Bundle, job: Job): Promise<Bundle>;
+  /** On the calling thread, for a task that takes no longer than reading a page. */
+  taskNow(operation: string, task: string, request: Bundle): Bundle;
   runCpu: Run;
   runGpu: Run;
   planGpu(operation: string, variant: string, request: Bundle, settings: NativeSettings): Promise<GpuKernel>;

@@ -9,6 +9,8 @@ export const native = createRequire(import.meta.url)('../../build/Release/warpbe
 export interface Control {
   signal?: AbortSignal;
   onProgress?: (stage: string, fraction: number) => void;
+  /** What a run that is about to start will amount to. */
+  onForecast?: (forecast: string) => void;
 }
 
 const progressIntervalMs = 100;
@@ -49,6 +51,13 @@ export function matrixIn(bundle: Bundle, name: string): Matrix {
   const entry = bundle[name];
   if (typeof entry !== 'object') throw new Error(`The native module gave no matrix ${name}.`);
   return entry;
+}
+
+/** A small matrix of these values, in row order. */
+export function matrixOf(dtype: 'int32' | 'float64', columns: number, values: number[]): Matrix {
+  const builder = new native.MatrixBuilder(dtype, columns);
+  builder.append(new arrayTypes[dtype](values));
+  return builder.finish();
 }
 
 export async function releaseAll(bundle: Bundle): Promise<void> {

@@ -9,8 +9,8 @@ export type Cell = number | bigint | string | null;
 export interface Column {
   name: string;
   dtype: Dtype | 'text';
-  /** All the texts that a text column may hold. */
-  labels?: readonly string[];
+  /** No text of a text column is longer. */
+  longest?: number;
   read(first: number, count: number): ArrayLike<Cell>;
 }
 
@@ -44,11 +44,15 @@ export function withBlanks(column: Column): Column {
   };
 }
 
+export function longestOf(texts: readonly string[]): number {
+  return texts.reduce((longest, { length }) => Math.max(longest, length), 0);
+}
+
 /** The label for each number of `codes`, and empty text for a number that has none. */
 export function labelledColumn(name: string, codes: Column, labels: readonly string[]): Column {
   const read = (first: number, count: number): string[] =>
     Array.from(codes.read(first, count), (code) => labels[Number(code ?? -1)] ?? '');
-  return { name, dtype: 'text', labels, read };
+  return { name, dtype: 'text', longest: longestOf(labels), read };
 }
 
 /** A table of a few objects, one column for each property. */
@@ -64,7 +68,7 @@ export function tableOf<Name extends string>(
       name: key,
       dtype: types[key],
       read,
-      ...(types[key] === 'text' && { labels: cells.map(String) }),
+      ...(types[key] === 'text' && { longest: longestOf(cells.map(String)) }),
     };
   });
   return { name, rows: items.length, columns };

@@ -4,6 +4,7 @@ export interface Activity {
   subject: string;
   stage: string;
   fraction: number;
+  forecast?: string;
 }
 
 /** Long work, one piece at a time, so that nothing disturbs a timed run. */
@@ -16,15 +17,16 @@ export class Activities {
 
   enqueue<T>(subject: string, work: (control: Control) => Promise<T>): Promise<T> {
     const { signal } = this.controller;
+    let forecast: string | undefined;
     const onProgress = (stage: string, fraction: number): void => {
-      this.current = { subject, stage, fraction };
+      this.current = { subject, stage, fraction, forecast };
       this.onChange();
     };
     const done = this.last.then(async () => {
       try {
         signal.throwIfAborted();
         onProgress('Starting', 0);
-        return await work({ signal, onProgress });
+        return await work({ signal, onProgress, onForecast: (given) => (forecast = given) });
       } finally {
         this.current = undefined;
         this.onChange();

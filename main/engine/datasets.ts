@@ -65,7 +65,7 @@ export async function generateDataset(
 
 export async function closeDataset(dataset: Dataset): Promise<void> {
   dataset.closed = true;
-  await releaseAll(dataset.derived?.bundle ?? {});
+  for (const { bundle } of dataset.derived?.values() ?? []) await releaseAll(bundle);
   await Promise.all(
     [dataset.matrix, ...dataset.labelColumns.map(({ codes }) => codes)].map((matrix) => matrix.release()),
   );

@@ -1,8 +1,9 @@
 // Decides where a run goes: which back end, and which device.
+import { listSome } from '../../common/units';
 import { inputError, quote, toFailure } from '../core/errors';
 import { native } from '../core/native';
 import type { Gpu, NativeSettings } from '../core/native-types';
-import { cpuVariants, type Operation, type Variant } from '../operations/operation';
+import { cpuVariants, type Machine, type Operation, type Variant } from '../operations/operation';
 import { startGpu } from './devices';
 import type { RunOptions } from './run-options';
 
@@ -10,6 +11,7 @@ export interface Placement {
   /** Absent on the CPU. */
   gpu?: Gpu;
   settings: NativeSettings;
+  machine: Machine;
   notices: string[];
 }
 
@@ -50,8 +52,7 @@ export async function place(operation: Operation, options: RunOptions): Promise<
     ? { workers }
     : { blocks, threads, resident, 'the cold cache': coldCache, 'the memory limit': memoryLimit };
   const ignored = Object.entries(unused).flatMap(([name, value]) => (value ? [name] : []));
-  if (ignored.length > 0)
-    notices.push(`The ${gpu ? 'GPU' : 'CPU'} ignores ${new Intl.ListFormat('en-GB').format(ignored)}.`);
+  if (ignored.length > 0) notices.push(`The ${gpu ? 'GPU' : 'CPU'} ignores ${listSome(ignored)}.`);
   const settings = {
     device: gpu?.index ?? 0,
     workers: options.variant === 'reference' ? 1 : (workers ?? native.cpuThreads),
@@ -62,5 +63,10 @@ export async function place(operation: Operation, options: RunOptions): Promise<
     repeat: options.repeat ?? 0,
     memoryLimit: memoryLimit ?? 0,
   };
-  return { gpu, settings, notices };
+  return {
+    gpu,
+    settings,
+    machine: { gpu, workers: Math.min(settings.workers, native.cpuThreads), variant: options.variant },
+    notices,
+  };
 }

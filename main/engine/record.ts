@@ -84,6 +84,7 @@ const recordSchema = z.object({
   options: formValues,
   repeats: z.object({ count, wallMs: spread, kernelMs: spread }).optional(),
   verification: z.object({ checked: count, total: count, difference: z.string() }).optional(),
+  incomplete: z.boolean().optional(),
   notices: z.array(z.string()),
   tables: z.array(keptTable),
   charts: z.array(chartSchema),

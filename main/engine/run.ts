@@ -106,8 +106,9 @@ export async function runOperation(
 ): Promise<Run> {
   const options = parseValues(runOptions, given);
   const parameters = parseValues(operation.parameters, given);
-  const { gpu, settings, notices } = await place(operation, options);
-  const problem = await operation.prepare(dataset, parameters, control);
+  const { gpu, settings, machine, notices } = await place(operation, options);
+  const problem = await operation.prepare(dataset, parameters, control, machine);
+  if (problem.forecast !== undefined) control.onForecast?.(problem.forecast);
   const start = gpu ? native.runGpu : native.runCpu;
   const report = await withJob(control, 'Running', (job) =>
     start(operation.name, options.variant, problem.request, settings, job),
@@ -116,6 +117,7 @@ export async function runOperation(
 
   try {
     const result = await problem.read(report.result);
+    const incomplete = report.result.incomplete === true;
     const record: RunRecord = {
       formatVersion,
       operation: operation.name,
@@ -127,8 +129,9 @@ export async function runOperation(
       backend: gpu ? 'cuda' : 'cpu',
       device: describeDevice(gpu),
       geometry: report.geometry ?? { workers: settings.workers },
-      ...describeTiming(report, settings.repeat > 0),
-      ...(options.verify
+      ...describeTiming(report, settings.repeat > 0 && !incomplete),
+      ...(incomplete && { incomplete }),
+      ...(options.verify && !incomplete
         ? await verify(operation, { ...problem.request, ...report.result }, control)
         : { verified: 'no' }),
       pool: report.pool,
@@ -145,16 +148,21 @@ export async function runOperation(
   }
 }
 
-/** The main kernel as a run would launch it, or undefined on the CPU. Throws what the run would refuse. */
-export async function planRun(
-  operation: Operation,
-  dataset: Dataset,
-  given: FormValues,
-): Promise<GpuKernel | undefined> {
+export interface Plan {
+  /** The main kernel as a run would launch it. There is none on the CPU. */
+  kernel?: GpuKernel;
+  forecast?: string;
+}
+
+/** Throws what the run would refuse. */
+export async function planRun(operation: Operation, dataset: Dataset, given: FormValues): Promise<Plan> {
   const options = parseValues(runOptions, given);
   const parameters = parseValues(operation.parameters, given);
-  const { gpu, settings } = await place(operation, options);
-  if (operation.slowToPrepare?.(dataset, parameters)) return undefined;
-  const { request } = await operation.prepare(dataset, parameters, {});
-  return gpu && native.planGpu(operation.name, options.variant, request, settings);
+  const { gpu, settings, machine } = await place(operation, options);
+  if (operation.slowToPrepare?.(dataset, parameters)) return {};
+  const { request, forecast } = await operation.prepare(dataset, parameters, {}, machine);
+  return {
+    kernel: gpu && (await native.planGpu(operation.name, options.variant, request, settings)),
+    forecast,
+  };
 }

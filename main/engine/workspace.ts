@@ -114,14 +114,15 @@ export class Workspace {
   }
 
   /**
-   * Repeats a run on the same data. A record may come from anyone, so the path in it is never opened
+   * Repeats a run on the same data, with `options`. A record may come from anyone, so the path in it is never opened
    * unasked: `locate` has the user choose the file.
    */
   async repeat(
     run: number,
+    options: FormValues,
     locate: (recordedPath: string | null) => Promise<string | undefined>,
   ): Promise<void> {
-    const { operation, input, options } = this.runs.record(run);
+    const { operation, input } = this.runs.record(run);
     let file = this.files.find(({ fingerprint }) => fingerprint === input.fingerprint);
     if (file === undefined && input.example === operation) return this.runExample(operation, options);
     if (file === undefined) {

@@ -44,9 +44,9 @@ interface RecordField {
   encode(cells: ArrayLike<Cell>): ArrayBufferLike;
 }
 
-function recordField({ dtype, labels = [] }: Column): RecordField {
+function recordField({ dtype, longest = 1 }: Column): RecordField {
   if (dtype === 'text') {
-    const width = labels.reduce((longest, label) => Math.max(longest, label.length), 1);
+    const width = Math.max(longest, 1);
     const encode = (cells: ArrayLike<Cell>): ArrayBufferLike => {
       const points = new Uint32Array(cells.length * width);
       Array.from(cells).forEach((cell, row) => {

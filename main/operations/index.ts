@@ -2,8 +2,9 @@ import { inputError, quote } from '../core/errors';
 import { argmax } from './argmax';
 import { circle } from './circle';
 import type { Operation } from './operation';
+import { subsets } from './subsets';
 
-export const operations: Operation[] = [argmax, circle];
+export const operations: Operation[] = [argmax, circle, subsets];
 
 export function operationNamed(name: string): Operation {
   const found = operations.find((operation) => operation.name === name);

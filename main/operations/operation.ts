@@ -3,7 +3,7 @@ import type { Chart } from '../core/chart';
 import type { Contents, Dataset } from '../core/dataset';
 import type { FormValues, Schema, ValuesOf } from '../core/fields';
 import type { Control } from '../core/native';
-import type { Bundle } from '../core/native-types';
+import type { Bundle, Gpu } from '../core/native-types';
 import type { Table } from '../core/table';
 
 export interface Variant {
@@ -22,7 +22,17 @@ export interface Result {
 export interface Problem {
   /** For the native variants. Every matrix in it goes to the GPU. */
   request: Bundle;
+  /** How much work the run will be, where the user could not tell. */
+  forecast?: string;
   read(output: Bundle): Promise<Result>;
+}
+
+/** Where a run will go. */
+export interface Machine {
+  /** Absent on the CPU. */
+  gpu?: Gpu;
+  workers: number;
+  variant: string;
 }
 
 export interface Generated extends Pick<Contents, 'matrix' | 'shape' | 'names'> {
@@ -39,7 +49,12 @@ export interface Operation<Parameters extends Schema = Schema, Sizes extends Sch
   /** Those of the GPU, `tuned` first. */
   variants: Variant[];
   tables: string[];
-  prepare(dataset: Dataset, parameters: ValuesOf<Parameters>, control: Control): Promise<Problem>;
+  prepare(
+    dataset: Dataset,
+    parameters: ValuesOf<Parameters>,
+    control: Control,
+    machine: Machine,
+  ): Promise<Problem>;
   /** Whether `prepare` would now take long, in which case the window does not call it just to plan. */
   slowToPrepare?(dataset: Dataset, parameters: ValuesOf<Parameters>): boolean;
   generator: {

@@ -23,10 +23,11 @@ Napi::FunctionReference& matrixClass(Napi::Env env) {
 }  // namespace
 
 Napi::Function MatrixHandle::define(Napi::Env env) {
-  const Napi::Function constructor = DefineClass(env, "Matrix",
-                                                 {InstanceMethod<&MatrixHandle::readBlock>("readBlock"),
-                                                  InstanceMethod<&MatrixHandle::readBytes>("readBytes"),
-                                                  InstanceMethod<&MatrixHandle::release>("release")});
+  const Napi::Function constructor = DefineClass(
+      env, "Matrix",
+      {InstanceMethod<&MatrixHandle::readBlock>("readBlock"),
+       InstanceMethod<&MatrixHandle::readBytes>("readBytes"), InstanceMethod<&MatrixHandle::share>("share"),
+       InstanceMethod<&MatrixHandle::release>("release")});
   env.SetInstanceData(new Napi::FunctionReference(Napi::Persistent(constructor)));
   return constructor;
 }
@@ -66,6 +67,10 @@ Napi::Value MatrixHandle::readBytes(const Napi::CallbackInfo& call) {
   auto page = newPage(call.Env(), offset + bytes <= matrix->bytes(), bytes);
   if (bytes > 0) std::memcpy(page.Data(), matrix->data() + offset, bytes);
   return page;
+}
+
+Napi::Value MatrixHandle::share(const Napi::CallbackInfo& call) {
+  return wrap(call.Env(), unwrap(call.This()));
 }
 
 // Unpinning and unmapping gigabytes takes too long for the main thread.

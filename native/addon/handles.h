@@ -20,6 +20,7 @@ class MatrixHandle : public Napi::ObjectWrap<MatrixHandle> {
  private:
   Napi::Value readBlock(const Napi::CallbackInfo& call);
   Napi::Value readBytes(const Napi::CallbackInfo& call);
+  Napi::Value share(const Napi::CallbackInfo& call);
   Napi::Value release(const Napi::CallbackInfo& call);
 
   MatrixPtr matrix_;

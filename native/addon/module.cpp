@@ -39,6 +39,12 @@ Napi::Value task(const Napi::CallbackInfo& call) {
   });
 }
 
+Napi::Value taskNow(const Napi::CallbackInfo& call) {
+  const Request request(call);
+  Job job;
+  return toJs(call.Env(), lookUp(request.operation->tasks, request.entry)(request.bundle, job));
+}
+
 Napi::Value runCpu(const Napi::CallbackInfo& call) {
   return promiseOf(call, [request = Request(call), settings = toSettings(call[3]),
                           job = JobHandle::unwrap(call[4])] {
@@ -77,6 +83,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["tidyPool"] = Napi::Function::New(env, pool);
   exports["mapFile"] = Napi::Function::New(env, mapFile);
   exports["task"] = Napi::Function::New(env, task);
+  exports["taskNow"] = Napi::Function::New(env, taskNow);
   exports["runCpu"] = Napi::Function::New(env, runCpu);
   exports["runGpu"] = Napi::Function::New(env, runGpu);
   exports["planGpu"] = Napi::Function::New(env, planGpu);

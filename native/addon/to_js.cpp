@@ -58,6 +58,7 @@ Napi::Value toJs(Napi::Env env, const GpuInfo& gpu) {
   limits["multiprocessors"] = gpu.multiprocessors;
   limits["maxThreadsPerBlock"] = gpu.maxThreadsPerBlock;
   limits["maxThreadsPerMultiprocessor"] = gpu.maxThreadsPerMultiprocessor;
+  limits["float64Slowdown"] = gpu.float64Slowdown;
   limits["maxThreads"] = toArray(env, gpu.maxThreads);
   limits["maxBlocks"] = toArray(env, gpu.maxBlocks);
   Napi::Object object = Napi::Object::New(env);

@@ -3,6 +3,7 @@
 #include "operations/argmax/argmax.h"
 #include "operations/ceiling/ceiling.h"
 #include "operations/circle/circle.h"
+#include "operations/subsets/subsets.h"
 #include "operations/summary/summary.h"
 
 namespace warpbench {
@@ -11,6 +12,7 @@ const Operation& operationNamed(const std::string& name) {
   static const std::map<std::string, Operation> catalogue{
       {"argmax", argmax::operation()},
       {"circle", circle::operation()},
+      {"subsets", subsets::operation()},
       // These two serve the others, and users do not see them.
       {"ceiling", ceiling::operation()},
       {"summary", summary::operation()},

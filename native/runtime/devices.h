@@ -14,6 +14,8 @@ struct GpuInfo {
   std::string driver, computeCapability;
   uint64_t memoryBytes, cacheBytes, sharedBytesPerBlock;
   int multiprocessors, maxThreadsPerBlock, maxThreadsPerMultiprocessor;
+  // How many times faster it is in float32 than in float64.
+  int float64Slowdown;
   std::array<int, 3> maxThreads, maxBlocks;
   // Why this GPU cannot be used. Empty when it can.
   std::string problem;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 
 #include "runtime/dtype.h"
@@ -38,6 +39,13 @@ class Matrix : public Layout {
       : Layout(layout), buffer_(std::move(buffer)), offset_(offset) {}
 
   static MatrixPtr allocate(Layout layout);
+  // One row for each item, whose members all have the type `dtype`.
+  template <class Item>
+  static MatrixPtr copyOf(std::span<const Item> items, Dtype dtype) {
+    const MatrixPtr matrix = allocate({items.size(), sizeof(Item) / sizeOf(dtype), dtype});
+    std::ranges::copy(items, matrix->data<Item>());
+    return matrix;
+  }
   // Maps the file in place. Only data that is misaligned or big-endian is copied.
   static MatrixPtr fromFile(const std::string& path, Layout layout, uint64_t offset, bool bigEndian,
                             Job& job);
@@ -45,6 +53,16 @@ class Matrix : public Layout {
   template <class T = std::byte>
   T* data() const {
     return reinterpret_cast<T*>(buffer_->data() + offset_);
+  }
+
+  template <class Item>
+  std::span<const Item> rowsAs() const {
+    return {data<Item>(), rows};
+  }
+
+  double numberAt(uint64_t row, uint64_t column) const {
+    const uint64_t index = row * rowStride() + column * columnStride();
+    return withType(dtype, [&]<class T>(T) { return static_cast<double>(data<T>()[index]); });
   }
 
   HostBuffer& buffer() const { return *buffer_; }

@@ -1,6 +1,7 @@
 // Arithmetic that compiles for both the CPU and the GPU.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
 
@@ -18,6 +19,14 @@ HOST_DEVICE To bitCast(From from) {
   To to;
   memcpy(&to, &from, sizeof(To));
   return to;
+}
+
+HOST_DEVICE int countBits(uint32_t word) {
+#ifdef __CUDA_ARCH__
+  return __popc(word);
+#else
+  return std::popcount(word);
+#endif
 }
 
 HOST_DEVICE constexpr uint64_t divideUp(uint64_t amount, uint64_t divisor) {

@@ -13,6 +13,10 @@ RunReport repeatRun(const RunSettings& settings, Job& job, const std::function<B
     Sample sample;
     report.result = execute(sample);
     const bool isWarmUp = index == 0 && executions > 1;
+    if (report.result.has("incomplete")) {
+      report.samples = {std::move(sample)};
+      break;
+    }
     if (!isWarmUp) report.samples.push_back(std::move(sample));
   }
   return report;

@@ -65,7 +65,8 @@ struct RunReport {
   PoolStatistics pool;
 };
 
-// Calls `execute` for the warm-up and each timed repeat. The result is that of the last.
+// Calls `execute` for the warm-up and each timed repeat. The result is that of the last. One that has
+// the value `incomplete` was cancelled and kept what it had, and it ends the repeats.
 RunReport repeatRun(const RunSettings& settings, Job& job, const std::function<Bundle(Sample&)>& execute);
 
 RunReport runOnCpu(CpuVariant variant, const Bundle& problem, const RunSettings& settings, Job& job);

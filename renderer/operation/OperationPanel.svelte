@@ -16,6 +16,7 @@
       ? undefined
       : request('plan', bench.fileId, form.operationName, form.given),
   );
+  const kernel = $derived(plan.value?.kernel);
   const failure = $derived(bench.runFailure ?? plan.failure);
   const failedField = $derived(form.fields.find(({ name }) => name === failure?.field)?.name);
 
@@ -25,8 +26,8 @@
   });
 
   function placeholderOf({ name }: NamedField): string | undefined {
-    return plan.value && (name === 'blocks' || name === 'threads')
-      ? `auto: ${formatExtent(plan.value.geometry[name])}`
+    return kernel && (name === 'blocks' || name === 'threads')
+      ? `auto: ${formatExtent(kernel.geometry[name])}`
       : undefined;
   }
 
@@ -46,7 +47,7 @@
     note={field.name === 'variant' ? form.variant?.help : undefined}
     columnNames={bench.file?.data?.names}
   />
-  {#if field.name === 'threads' && plan.value}<Occupancy kernel={plan.value} />{/if}
+  {#if field.name === 'threads' && kernel}<Occupancy {kernel} />{/if}
 {/snippet}
 
 {#snippet section(fields: NamedField[], moreLabel: string)}
@@ -77,6 +78,9 @@
 
   <div class="actions">
     {#if failure && failedField === undefined}<p class="failure" role="alert">{failure.message}</p>{/if}
+    {#if plan.value?.forecast && !failure}<p class="small" data-testid="forecast">
+        {plan.value.forecast}
+      </p>{/if}
     <button class="primary" type="submit" disabled={!bench.canRun} title="Ctrl+Enter">Run</button>
     <p class="muted small clip">{bench.file?.data ? `on ${bench.file.name}` : 'Open some data first.'}</p>
   </div>
@@ -107,7 +111,7 @@
   .actions button {
     height: 30px;
   }
-  .actions .clip {
+  .actions .small {
     text-align: center;
   }
   .divided {

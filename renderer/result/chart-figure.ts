@@ -1,9 +1,31 @@
-import type { Data } from 'plotly.js-dist';
+import type { Data, LayoutAxis } from 'plotly.js-dist';
 import type { Chart, Series } from '../../main/core/chart';
 import { axis, colour, plain, type Figure } from '../charts/plotly';
 
+function cellsTrace({ name, x, y, z, scale }: Series & { kind: 'cells' }, color: string): Data {
+  const gap = x.length <= 64 && y.length <= 64 ? 1 : 0;
+  return {
+    type: 'heatmap',
+    name: plain(name),
+    x,
+    y,
+    z,
+    xgap: gap,
+    ygap: gap,
+    colorscale: [
+      [0, scale === undefined ? color : colour('panel')],
+      [1, color],
+    ],
+    showscale: scale !== undefined,
+    colorbar: { title: { text: plain(scale ?? ''), side: 'right' }, thickness: 8, outlinewidth: 0, xpad: 4 },
+    hoverongaps: false,
+    hoverinfo: scale === undefined ? 'x+y' : 'x+y+z',
+  };
+}
+
 function tracesOf(series: Series): Data[] {
   const color = colour(series.role === 'answer' ? 'accent' : 'host');
+  if (series.kind === 'cells') return [cellsTrace(series, color)];
   const shared = {
     type: 'scatter',
     name: plain(series.name),
@@ -38,14 +60,28 @@ function wholeTicks(chart: Chart): { dtick?: number; hoverformat: string } {
   return { hoverformat: ',d', ...(isShort && { dtick: 1 }) };
 }
 
+/** As a category axis, so that Plotly thins crowded labels and names them on hover. */
+function labelledAxis({ labels, downward }: Chart['x']): Partial<LayoutAxis> {
+  return {
+    ...(downward && { autorange: 'reversed' }),
+    ...(labels && {
+      type: 'category',
+      labelalias: Object.fromEntries(labels.map((label, at) => [at, plain(label)])),
+      showgrid: false,
+    }),
+  };
+}
+
 export function chartFigure(chart: Chart): Figure {
-  const showlegend = chart.series.length > 1 || chart.series[0]?.kind === 'band';
+  const listed = chart.series.filter(({ kind }) => kind !== 'cells');
+  const showlegend = listed.length > 1 || listed[0]?.kind === 'band';
   return {
     data: chart.series.flatMap(tracesOf),
     layout: {
-      xaxis: { ...axis(chart.x.title), ...(chart.x.whole && wholeTicks(chart)) },
+      xaxis: { ...axis(chart.x.title), ...(chart.x.whole && wholeTicks(chart)), ...labelledAxis(chart.x) },
       yaxis: {
         ...axis(chart.y.title),
+        ...labelledAxis(chart.y),
         ...(chart.y.logarithmic && { type: 'log', exponentformat: 'power', minexponent: 1 }),
         ...(chart.equalAxes && { scaleanchor: 'x' }),
       },

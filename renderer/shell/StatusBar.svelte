@@ -25,6 +25,7 @@
   {/if}
   <div>
     {#if activity}
+      {#if activity.forecast}<span class="clip">{activity.forecast}</span>{/if}
       <span>{activity.stage} {activity.subject}</span>
       <progress value={activity.fraction} aria-label="Progress"></progress>
       <span class="share">{formatShare(activity.fraction)}</span>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Failure } from '../../main/core/errors';
   import type { NamedField } from '../../main/core/fields';
+  import FileChooser from './FileChooser.svelte';
 
   interface Props {
     field: NamedField;
@@ -43,6 +44,8 @@
       {#if !hasDefaultChoice}<option value="">{field.fallback ?? 'choose…'}</option>{/if}
       {#each field.choices ?? [] as choice (choice)}<option>{choice}</option>{/each}
     </select>
+  {:else if field.control === 'file'}
+    <FileChooser attributes={shared} {field} path={String(value ?? '')} {onchange} />
   {:else}
     <input
       {...shared}

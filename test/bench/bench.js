@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { listDevices } from '../../out/main/engine.js';
 import { argmaxWorkloads } from './argmax.js';
 import { circleWorkloads } from './circle.js';
+import { subsetsWorkloads } from './subsets.js';
 
 const { cpu, gpus, noGpuReason } = await listDevices();
 console.log(`CPU: ${cpu.name}, ${cpu.threads} threads, ${cpu.vectors}`);
@@ -14,7 +15,7 @@ console.log(
 );
 
 const filters = process.argv.slice(2);
-const chosen = [...argmaxWorkloads, ...circleWorkloads].filter(
+const chosen = [...argmaxWorkloads, ...circleWorkloads, ...subsetsWorkloads].filter(
   ({ name }) => filters.every((filter) => name.includes(filter)) && !(noGpuReason && name.startsWith('GPU')),
 );
 const folder = mkdtempSync(join(tmpdir(), 'warpbench-bench-'));

@@ -1,4 +1,4 @@
-import { readCeiling, residentAndCold, timedRun, timePeers, withData } from './measure.js';
+import { kernelsMs, readCeiling, residentAndCold, timedRun, timePeers, withData } from './measure.js';
 
 async function convergedRun(dataset, options) {
   const record = await timedRun('circle', dataset, options);
@@ -8,10 +8,7 @@ async function convergedRun(dataset, options) {
 
 function onGpu(label, sizes, mostMs) {
   const measure = async (dataset, path) => {
-    const { spans } = await convergedRun(dataset, residentAndCold);
-    // From the first kernel's start to the last one's end, gaps included.
-    const kernels = spans.filter(({ kind }) => kind === 'kernel');
-    const ms = kernels.at(-1).endMs - kernels[0].startMs;
+    const ms = kernelsMs(await convergedRun(dataset, residentAndCold));
     const ceiling = `reading once ${(dataset.matrix.bytes / (await readCeiling())).toFixed(3)} ms`;
     return {
       ms,

@@ -28,17 +28,23 @@ export function withData(operation, sizes, measure) {
   };
 }
 
-/** The record of a verified run of `samples` repeats. */
-export async function timedRun(operation, dataset, options) {
+/** The record of a verified run of several repeats. */
+export async function timedRun(operation, dataset, options, repeats = samples) {
   const run = await runOperation(operationNamed(operation), dataset, {
     ...options,
-    repeat: String(samples),
+    repeat: String(repeats),
     verify: true,
   });
   await run.release();
   if (run.record.verified === 'failed')
     throw new Error(`Wrong answer: ${run.record.verification.difference}`);
   return run.record;
+}
+
+/** From the first kernel's start to the last one's end, gaps included. */
+export function kernelsMs({ spans }) {
+  const kernels = spans.filter(({ kind }) => kind === 'kernel');
+  return kernels.at(-1).endMs - kernels[0].startMs;
 }
 
 /** The time of a kernel that only reads the matrix, at the best of a few block sizes. */

@@ -5,8 +5,9 @@ import sys
 
 import argmax_peers
 import circle_peers
+import subsets_peers
 
-JOBS = {**argmax_peers.JOBS, **circle_peers.JOBS}
+JOBS = {**argmax_peers.JOBS, **circle_peers.JOBS, **subsets_peers.JOBS}
 
 for line in sys.stdin:
     request = json.loads(line)

@@ -6,6 +6,7 @@ import { expectedExtrema, extremaOf, randomRows } from '../support/argmax-suite'
 import { circlesOf, expectCircle, mixedGroups } from '../support/clouds';
 import { datasetOf, hasGpu, noGpuReason } from '../support/engine';
 import { scratchFolder } from '../support/files';
+import { datasetOfColumns, expectModels, randomColumns, regress } from '../support/regression';
 
 const scratch = scratchFolder();
 const geometries = [
@@ -57,6 +58,26 @@ describe.skipIf(!hasGpu)(`every variant at odd geometries ${noGpuReason ?? ''}`,
         expect(found.map(({ status }) => status)).toEqual(expected.map(({ status }) => status));
         expected.forEach(({ cx, cy, r }, group) => r && expectCircle(found[group], [cx, cy, r], 1e-8));
       }
+    }
+    await closeDataset(dataset);
+  });
+
+  test.each([
+    ['tuned', 60, { search: 'pruned', best: '2' }, '1024'],
+    ['tuned', 60, { search: 'exhaustive', maxSize: '12' }, '256'],
+    ['tuned', 16_400, { search: 'exhaustive', maxSize: '3', noIntercept: true }, '256'],
+    ['tuned', 60, { list: scratch.write('narrow.txt', '1\n0,2,3\n4,5') }, '1024'],
+    ['tuned', 60, { list: scratch.write('wide.txt', '1\n0,1,2,3,4,5,6,7,8,9,10,11,12\n4,5,6,7,8,9') }, '256'],
+    ['scratch', 30, { search: 'exhaustive', maxSize: '2' }, '1024'],
+    ['heap', 30, { search: 'exhaustive', maxSize: '2' }, '1024'],
+  ])('subsets, %s, on %i rows with %o', async (variant, rows, given, mostThreads) => {
+    const columns = randomColumns(rows, 15, 1, 1);
+    const x1 = columns.x1.map((value) => (value < -1 ? 'low' : value < 1 ? 'middle' : 'high'));
+    const dataset = await datasetOfColumns(scratch, { ...columns, x1, x14: columns.x3 });
+    const expected = await regress(dataset, { ...given, backend: 'cpu' });
+    for (const geometry of geometries.with(-1, { blocks: '160x8', threads: mostThreads })) {
+      const found = await regress(dataset, { ...given, backend: 'cuda', variant, ...geometry });
+      expectModels(found.models, expected.models, JSON.stringify(geometry));
     }
     await closeDataset(dataset);
   });

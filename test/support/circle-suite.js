@@ -1,5 +1,5 @@
 // The right answers of the circle fit, for any back end and variant.
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
@@ -18,12 +18,11 @@ import {
 import { datasetOf, objectsOf, rowsOf, run } from './engine';
 import { scratchFolder } from './files';
 import { askPython, pythonHas } from './python';
+import { referenceFolder } from './reference';
 
 const scratch = scratchFolder();
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const reference = join(process.env.WARPBENCH_REFERENCE ?? here('../../../shared/reference'), 'circle');
-const hasReference = existsSync(reference);
-if (!hasReference) console.warn(`Skipping NIST's circles: ${reference} is absent.`);
+const reference = referenceFolder('circle');
 
 const influences = {
   huber: (scale) => (residual) => Math.max(-scale, Math.min(scale, residual)),
@@ -34,7 +33,7 @@ function describeKnownAnswers(options, scipyCases) {
   const fit = async (rows, more, ...layout) =>
     (await fitRows(scratch, rows, { ...options, ...more }, ...layout))[0];
 
-  test.skipIf(!hasReference)(
+  test.skipIf(!reference)(
     "NIST's 30 sets and the Gander-Golub-Strebel points, to 1e-9 of the radius",
     async () => {
       const expected = Object.entries(JSON.parse(readFileSync(join(reference, 'expected.json'), 'utf8')));

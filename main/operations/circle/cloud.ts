@@ -4,14 +4,18 @@ import {
   columnAt,
   columnCount,
   columnName,
+  derive,
   findColumn,
+  isDerived,
+  numericColumn,
   positionsNamed,
   type Dataset,
   type LabelColumn,
 } from '../../core/dataset';
 import { inputError, quote } from '../../core/errors';
-import { matrixIn, native, runTask, type Control } from '../../core/native';
+import { matrixIn, runTask, type Control } from '../../core/native';
 import type { Bundle, Matrix } from '../../core/native-types';
+import { ranksOf, sortedLabels } from '../labels';
 import type { Parameters } from './parameters';
 
 export interface Columns {
@@ -60,12 +64,6 @@ export function chooseColumns(dataset: Dataset, given: Parameters): Columns {
     throw inputError(`A circle needs two columns of numbers, for x and y, and ${dataset.name} has too few.`);
   if (x === y) throw inputError('X and Y are the same column.', 'y');
 
-  const inMatrix = (position: number, field: string): number => {
-    const found = columnAt(dataset, position);
-    if (typeof found !== 'number')
-      throw inputError(`Column ${quote(found.name)} holds text, not coordinates.`, field);
-    return found;
-  };
   const names = { x: columnName(dataset, x), y: columnName(dataset, y) };
   const notices =
     guessed && spare.length > 0 ? [`Took column ${quote(names.x)} as x and ${quote(names.y)} as y.`] : [];
@@ -75,7 +73,7 @@ export function chooseColumns(dataset: Dataset, given: Parameters): Columns {
     notices.push('All rows were fitted as one circle. For one circle per group, set the group column.');
   }
   const group = chosen.group === undefined ? undefined : columnAt(dataset, chosen.group);
-  return { x: inMatrix(x, 'x'), y: inMatrix(y, 'y'), group, names, notices };
+  return { x: numericColumn(dataset, x, 'x'), y: numericColumn(dataset, y, 'y'), group, names, notices };
 }
 
 /** Floats with few other columns are fitted where they are. Anything else is copied once. */
@@ -86,30 +84,12 @@ function arrangementKey({ matrix }: Dataset, { x, y, group }: Columns): string |
 
 export function needsArranging(dataset: Dataset, columns: Columns): boolean {
   const key = arrangementKey(dataset, columns);
-  return key !== undefined && dataset.derived?.key !== key;
-}
-
-const naturalOrder = new Intl.Collator('en', { numeric: true });
-// The window plans a run at every change to its form, and a column may have a million labels.
-const sortedOf = new WeakMap<LabelColumn, string[]>();
-
-/** In the order that people expect, "well 2" before "well 10", whatever the order of the rows. */
-function sortedLabels(column: LabelColumn): string[] {
-  const sorted =
-    sortedOf.get(column) ??
-    column.labels
-      .filter((label) => label !== '')
-      .sort((a, b) => naturalOrder.compare(a, b) || (a < b ? -1 : 1));
-  sortedOf.set(column, sorted);
-  return sorted;
+  return key !== undefined && !isDerived(dataset, 'arranged', key);
 }
 
 function keysOf({ matrix }: Dataset, group: Columns['group'], sorted: string[] = []): Bundle {
   if (typeof group !== 'object') return group === undefined ? {} : { keys: matrix, keyColumn: group };
-  const rankOf = new Map(sorted.map((label, rank) => [label, rank]));
-  const ranks = new native.MatrixBuilder('int32', 1);
-  ranks.append(Int32Array.from(group.labels, (label) => rankOf.get(label) ?? -1));
-  return { keys: group.codes, keyColumn: 0, ranks: ranks.finish() };
+  return { keys: group.codes, keyColumn: 0, ranks: ranksOf(group, sorted) };
 }
 
 export async function cloudOf(dataset: Dataset, columns: Columns, control: Control): Promise<Cloud> {
@@ -120,17 +100,15 @@ export async function cloudOf(dataset: Dataset, columns: Columns, control: Contr
   if (key === undefined) return { ...columns, request: { points: matrix, x, y, groups }, groupCount: groups };
 
   const labels = typeof group === 'object' ? sortedLabels(group) : undefined;
-  const bundle =
-    dataset.derived?.key === key
-      ? dataset.derived.bundle
-      : await runTask(
-          'circle',
-          'arrange',
-          { matrix, x, y, groups, ...keysOf(dataset, group, labels) },
-          control,
-          'Grouping',
-        );
-  dataset.derived = { key, bundle };
+  const bundle = await derive(dataset, 'arranged', key, () =>
+    runTask(
+      'circle',
+      'arrange',
+      { matrix, x, y, groups, ...keysOf(dataset, group, labels) },
+      control,
+      'Grouping',
+    ),
+  );
   const request = { points: bundle.points, starts: bundle.starts, x: 0, y: 1, groups };
   if (group === undefined) return { ...columns, request, groupCount: groups };
   const keys = matrixIn(bundle, 'keys');

@@ -30,7 +30,7 @@ export const fitColumns = [
 
 export function groupColumn({ grouping }: Cloud): Column {
   if (!grouping) return counterColumn('group');
-  const keys = matrixColumn('group', grouping.keys);
+  const keys = matrixColumn('group', grouping.keys.share());
   return grouping.labels ? labelledColumn('group', keys, grouping.labels) : keys;
 }
 

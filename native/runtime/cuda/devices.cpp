@@ -17,6 +17,9 @@ GpuInfo describe(int index, int driverVersion) {
   const std::string capability = std::to_string(device.major) + "." + std::to_string(device.minor);
   int hasPools = 0;
   check(cudaDeviceGetAttribute(&hasPools, cudaDevAttrMemoryPoolsSupported, index), "describe itself");
+  int float64Slowdown = 1;
+  check(cudaDeviceGetAttribute(&float64Slowdown, cudaDevAttrSingleToDoublePrecisionPerfRatio, index),
+        "describe itself");
 
   std::string problem;
   if (device.major * 10 + device.minor < oldestGeneration) {
@@ -34,6 +37,7 @@ GpuInfo describe(int index, int driverVersion) {
           device.multiProcessorCount,
           device.maxThreadsPerBlock,
           device.maxThreadsPerMultiProcessor,
+          float64Slowdown,
           std::to_array(device.maxThreadsDim),
           std::to_array(device.maxGridSize),
           problem};

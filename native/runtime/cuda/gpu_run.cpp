@@ -29,6 +29,10 @@ std::byte* GpuRun::allocateBytes(const std::string& name, uint64_t bytes) {
   return buffers_.back().data();
 }
 
+uint64_t GpuRun::spareBytes() const {
+  return context_.pool.spareBytes() + context_.residents.evictableBytes();
+}
+
 KernelReport& GpuRun::load(const Kernel& kernel) {
   const auto found = std::ranges::find(kernels_, kernel.name, &KernelReport::name);
   if (found != kernels_.end()) return *found;

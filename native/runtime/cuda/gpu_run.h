@@ -32,6 +32,17 @@ class GpuRun {
     return buffer;
   }
 
+  // A device copy of working data.
+  template <class T>
+  const T* send(const std::string& name, std::span<const T> items) {
+    T* copy = allocate<T>(name, items.size());
+    copyIn(name, copy, items.data(), items.size_bytes());
+    return copy;
+  }
+
+  // What the cap leaves for further buffers, if other runs' data were evicted.
+  uint64_t spareBytes() const;
+
   // CUDA loads a kernel on first use. Doing it ahead keeps that time from between two launches.
   KernelReport& load(const Kernel& kernel);
 

@@ -23,6 +23,7 @@ class DeviceBuffer {
   T* data() const {
     return static_cast<T*>(data_);
   }
+  uint64_t bytes() const { return bytes_; }
 
  private:
   Pool* pool_;
@@ -42,6 +43,7 @@ class Pool {
   void beginRun(uint64_t limit);
   // Hands unused memory back to the driver.
   void trim();
+  uint64_t spareBytes() const { return limit_ - std::min(limit_, inUse_); }
   PoolStatistics statistics() const;
 
  private:

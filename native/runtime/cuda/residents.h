@@ -33,6 +33,12 @@ class Residents {
     return byAge_.emplace_back(std::make_shared<Resident>(Resident{matrix, std::move(buffer)}));
   }
 
+  uint64_t evictableBytes() const {
+    uint64_t bytes = 0;
+    for (const auto& copy : byAge_) bytes += copy.use_count() == 1 ? copy->buffer.bytes() : 0;
+    return bytes;
+  }
+
   bool evictLeastRecent() {
     const auto found = std::ranges::find_if(byAge_, [](auto& copy) { return copy.use_count() == 1; });
     if (found == byAge_.end()) return false;

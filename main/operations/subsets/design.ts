@@ -1,0 +1,185 @@
+// Turns the variables into the columns that the native side reads, and counts the rows that it will drop.
+import { countOf } from '../../../common/units';
+import { derive, type Dataset } from '../../core/dataset';
+import { inputError } from '../../core/errors';
+import { matrixIn, matrixOf, numbersOf, runTask, type Control } from '../../core/native';
+import type { Bundle } from '../../core/native-types';
+import { readVector, stampOf } from '../../formats/companion';
+import { ranksOf, sortedLabels } from '../labels';
+import type { Parameters } from './parameters';
+import type { Predictor, Variables } from './variables';
+
+export interface Term extends Predictor {
+  first: number;
+  width: number;
+  /** Whether its first level has the column before `first`, for a model with no intercept. */
+  hasBase: boolean;
+}
+
+export interface Design {
+  /** The part of the native request that describes the rows and the terms. */
+  request: Bundle;
+  key: string;
+  terms: Term[];
+  /** For each column but the target's. */
+  columnNames: string[];
+  targetName: string;
+  rowsUsed: number;
+  intercept: boolean;
+  logWeights: number;
+  notices: string[];
+}
+
+/** R writes a missing text as NA. */
+const levelsOf = ({ source }: Predictor): string[] =>
+  typeof source === 'object' ? sortedLabels(source).filter((label) => label !== 'NA') : [];
+
+export function designKey({ predictors, target, weights }: Variables, given: Parameters): string {
+  const targetKey = given.targetFile === undefined ? target : stampOf(given.targetFile);
+  return JSON.stringify([predictors.map(({ position }) => position), targetKey, weights, given.noIntercept]);
+}
+
+/** Gives `data`, and `layout`: the variable and the level of each of its columns. */
+async function arrange(
+  dataset: Dataset,
+  variables: Variables,
+  given: Parameters,
+  control: Control,
+): Promise<Bundle> {
+  const { matrix } = dataset;
+  const { predictors, target = 0, weights } = variables;
+  const targetMatrix =
+    given.targetFile === undefined
+      ? matrix
+      : await readVector(given.targetFile, dataset, 'targetFile', control);
+  const sources: Bundle[] = [
+    ...predictors.map((predictor) =>
+      typeof predictor.source === 'number'
+        ? { matrix, column: predictor.source }
+        : {
+            matrix: predictor.source.codes,
+            column: 0,
+            ranks: ranksOf(predictor.source, levelsOf(predictor)),
+          },
+    ),
+    { matrix: targetMatrix, column: target },
+    ...(weights === undefined ? [] : [{ matrix, column: weights }]),
+  ];
+  const numbered = sources.flatMap((source, index) =>
+    Object.entries(source).map(([name, value]) => [name + String(index), value] as const),
+  );
+  const request = {
+    ...Object.fromEntries(numbered),
+    variables: sources.length,
+    weighted: weights !== undefined,
+  };
+  return runTask('subsets', 'arrange', request, control, 'Arranging');
+}
+
+interface Placed {
+  /** Its column of the data. */
+  source: number;
+  level?: string;
+}
+
+/** The data's columns for each predictor, then for the target and the weights. */
+function placesOf({ predictors, target, weights }: Variables, arranged: Bundle): Placed[][] {
+  if (!arranged.layout)
+    return [...predictors.map(({ source }) => source), target, weights].map((source) => [
+      { source: Number(source ?? -1) },
+    ]);
+  const layout = numbersOf(matrixIn(arranged, 'layout'));
+  const levels = predictors.map(levelsOf);
+  const places = Array.from({ length: predictors.length + 2 }, (): Placed[] => []);
+  for (let source = 0; 2 * source < layout.length; source++) {
+    const [variable = 0, rank = -1] = layout.slice(2 * source, 2 * source + 2);
+    places[variable]?.push({ source, level: levels[variable]?.[rank] });
+  }
+  return places;
+}
+
+function layOut(
+  variables: Variables,
+  places: Placed[][],
+  intercept: boolean,
+): { terms: Term[]; columns: (Placed & { name: string })[] } {
+  const columns: (Placed & { name: string })[] = [];
+  const terms = variables.predictors.map((predictor, index) => {
+    const own = places[index] ?? [];
+    const isFactor = own.length > 1;
+    const hasBase = isFactor && !intercept;
+    const first = columns.length + Number(hasBase);
+    for (const placed of own.slice(Number(isFactor && intercept)))
+      columns.push({
+        ...placed,
+        name: isFactor ? `${predictor.name}=${placed.level ?? ''}` : predictor.name,
+      });
+    return { ...predictor, first, width: columns.length - first, hasBase };
+  });
+  return { terms, columns };
+}
+
+export async function designOf(
+  dataset: Dataset,
+  variables: Variables,
+  given: Parameters,
+  control: Control,
+): Promise<Design> {
+  const { matrix } = dataset;
+  const intercept = !given.noIntercept;
+  const key = designKey(variables, given);
+  const liesReady =
+    matrix.dtype.startsWith('float') &&
+    given.targetFile === undefined &&
+    variables.predictors.every(({ source }) => typeof source === 'number');
+  const arranged = liesReady
+    ? {}
+    : await derive(dataset, 'arranged', key, () => arrange(dataset, variables, given, control));
+
+  const places = placesOf(variables, arranged);
+  const { terms, columns } = layOut(variables, places, intercept);
+  const [target = 0, weights = -1] = places.slice(-2).map(([placed]) => placed?.source);
+  const rows = { data: arranged.data ?? matrix, weights, intercept };
+  const survey = await derive(dataset, 'survey', key, () => {
+    const unscaled = [...columns.map(({ source }) => source), target].flatMap((source) => [source, 0, 1]);
+    const request = { ...rows, weightScale: 1, columns: matrixOf('float64', 3, unscaled) };
+    return runTask('subsets', 'survey', request, control, 'Checking rows');
+  });
+
+  const dropped: [number, string][] = [
+    [Number(survey.incomplete), 'a missing or infinite value'],
+    [Number(survey.weightless), 'a weight of zero'],
+  ];
+  const rowsUsed = dropped.reduce((left, [count]) => left - count, matrix.rows);
+  const notices = dropped.flatMap(([count, cause]) =>
+    count > 0 ? [`Dropped ${countOf(count, 'row')} with ${cause}.`] : [],
+  );
+  if (rowsUsed <= Number(intercept))
+    throw inputError(
+      [...notices, `A regression needs more than ${countOf(rowsUsed, 'row')}.`].join(' '),
+      'predictors',
+    );
+  const termRows = terms.flatMap(({ first, width, forced, hasBase }) => [
+    first,
+    width,
+    Number(forced),
+    Number(hasBase),
+  ]);
+  return {
+    request: {
+      ...rows,
+      columns: survey.columns,
+      weightScale: survey.weightScale,
+      rowsUsed,
+      terms: matrixOf('int32', 4, termRows),
+    },
+    key,
+    terms,
+    columnNames: columns.map(({ name }) => name),
+    targetName: variables.targetName,
+    rowsUsed,
+    intercept,
+    logWeights: Number(survey.logWeights),
+    notices: [...variables.notices, ...notices],
+  };
+}

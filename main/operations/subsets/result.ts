@@ -1,0 +1,98 @@
+import { countOf, formatCount, listSome } from '../../../common/units';
+import type { Dataset } from '../../core/dataset';
+import { quote } from '../../core/errors';
+import { matrixIn, numbersOf, runTask } from '../../core/native';
+import type { Bundle } from '../../core/native-types';
+import type { Result } from '../operation';
+import { fittedChart, overviewCharts } from './charts';
+import type { Design } from './design';
+import { coefficientsTable, criteriaOf, modelsTable } from './tables';
+
+// Cross-products keep under four digits of a column that the others leave this little of.
+const barelyIndependent = 1e-6;
+const mostNamed = 5;
+
+function aliasNotices({ columnNames, intercept }: Design, aliases: number[]): string[] {
+  const partsOf = new Map<number, string[]>();
+  const nameOf = (column: number): string => quote(columnNames[column] ?? '');
+  for (let at = 0; at < aliases.length; at += 2) {
+    const [column = 0, part = -1] = aliases.slice(at, at + 2);
+    partsOf.set(column, [...(partsOf.get(column) ?? []), ...(part < 0 ? [] : [nameOf(part)])]);
+  }
+  const notices = [...partsOf].map(([column, parts]) =>
+    parts.length === 0
+      ? `${nameOf(column)} is ${intercept ? 'constant' : 'all zeros'}, so a subset with it is rank-deficient.`
+      : `${nameOf(column)} is a linear function of ${listSome(parts)}, so a subset with ${parts.length > 1 ? 'all of them' : 'both'} is rank-deficient.`,
+  );
+  if (notices.length <= mostNamed + 1) return notices;
+  const others = [...partsOf.keys()].slice(mostNamed).map(nameOf);
+  return [
+    ...notices.slice(0, mostNamed),
+    `Other columns that are constant or follow from earlier ones: ${listSome(others)}.`,
+  ];
+}
+
+function outcomeNotices(design: Design, request: Bundle, found: Bundle, diagnosis: Bundle): string[] {
+  const { rowsUsed, columnNames, targetName } = design;
+  const isList = request.search === 'list';
+  const [perfect, deficient] = [Number(found.perfect), Number(found.deficient)];
+  const emptySizes = Number(request.maxSize) - Number(request.minSize) + 1 - matrixIn(found, 'leaders').rows;
+  const isUnsure = Number(found.unsure ?? -1) >= 0 || Number(diagnosis.independence) < barelyIndependent;
+  const candidates: [boolean, string][] = [
+    [
+      found.incomplete === true,
+      'Incomplete: the search was cancelled. These are the best models that it had found.',
+    ],
+    [diagnosis.totalSquares === 0, `${quote(targetName)} is constant, so there is nothing to explain.`],
+    [
+      Number(diagnosis.rank) + Number(design.intercept) >= rowsUsed,
+      `${countOf(columnNames.length, 'column')} can fit ${countOf(rowsUsed, 'row')} exactly, so Cp is undefined.`,
+    ],
+    [
+      !isList && isUnsure,
+      'The data is too ill-conditioned for the ranking to be sure. Each model shown is fitted correctly, but a slightly better one may have been missed.',
+    ],
+    [perfect > 0, `A perfect fit has no AIC or BIC. That applies to ${countOf(perfect, 'model')}.`],
+    [deficient > 0, `Rank-deficient, and so not scored: ${countOf(deficient, 'subset')}.`],
+    [
+      !isList && !found.incomplete && emptySizes > 0,
+      `No subset has full rank at ${formatCount(emptySizes)} of the sizes, which have no row.`,
+    ],
+  ];
+  return candidates.flatMap(([applies, notice]) => (applies ? [notice] : []));
+}
+
+export async function resultOf(
+  dataset: Dataset,
+  design: Design,
+  request: Bundle,
+  output: Bundle,
+  notices: string[],
+): Promise<Result> {
+  const both = { ...request, ...output };
+  const [diagnosis, summary] = await Promise.all([
+    runTask('subsets', 'diagnose', both),
+    runTask('subsets', 'summarise', both),
+  ]);
+  // Joined to the output, so that it is freed with it.
+  const found = Object.assign(output, summary);
+  const freedom = design.rowsUsed - Number(diagnosis.rank) - Number(design.intercept);
+  const criteria = criteriaOf(design, {
+    totalSquares: Number(diagnosis.totalSquares),
+    uncenteredSquares: Number(diagnosis.uncenteredSquares),
+    variance: freedom > 0 ? Number(diagnosis.fullRss) / freedom : NaN,
+  });
+  const overview = overviewCharts(design, found, criteria);
+  const models = modelsTable(design, found, criteria, Number(request.widest));
+  return {
+    tables: [models, coefficientsTable(design, found)],
+    notices: [
+      ...design.notices,
+      ...notices,
+      ...aliasNotices(design, numbersOf(matrixIn(diagnosis, 'aliases'))),
+      ...outcomeNotices(design, request, found, diagnosis),
+    ],
+    charts: async (row) =>
+      dataset.closed || models.rows === 0 ? overview : [...overview, await fittedChart(design, both, row)],
+  };
+}

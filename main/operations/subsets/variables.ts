@@ -1,0 +1,103 @@
+// Decides which of the file's columns are the target, the weights and the predictors.
+import { countOf, formatCount, listSome } from '../../../common/units';
+import {
+  columnAt,
+  columnCount,
+  columnName,
+  findColumn,
+  findColumns,
+  numericColumn,
+  type Dataset,
+  type LabelColumn,
+} from '../../core/dataset';
+import { inputError, quote } from '../../core/errors';
+import { mostColumns, type Parameters } from './parameters';
+
+export interface Predictor {
+  name: string;
+  /** Among the file's columns. */
+  position: number;
+  source: number | LabelColumn;
+  forced: boolean;
+}
+
+export interface Variables {
+  predictors: Predictor[];
+  /** Columns of the dataset's matrix. There is no `target` when it has a file of its own. */
+  target?: number;
+  weights?: number;
+  targetName: string;
+  notices: string[];
+}
+
+/** As a factor it would have a level for nearly every row, and explain anything. */
+function namesRows(source: Predictor['source'], rows: number): boolean {
+  return typeof source === 'object' && source.labels.length > Math.max(2, rows / 2);
+}
+
+export function chooseVariables(dataset: Dataset, given: Parameters): Variables {
+  if (given.target === undefined && given.targetFile === undefined)
+    throw inputError('Name the target: the column to explain, or a file that holds it.', 'target');
+  if (given.target !== undefined && given.targetFile !== undefined)
+    throw inputError('Give the target as a column or as a file, not both.', 'targetFile');
+  const find = (field: 'target' | 'weights'): number | undefined =>
+    given[field] === undefined ? undefined : findColumn(dataset, given[field], field);
+  const [target, weights] = [find('target'), find('weights')];
+  if (target !== undefined && target === weights)
+    throw inputError('The weights cannot be the target.', 'weights');
+
+  const listed = (field: 'predictors' | 'force'): number[] => {
+    const positions = findColumns(dataset, given[field] ?? '', field);
+    if (target !== undefined && positions.includes(target))
+      throw inputError(
+        `${quote(columnName(dataset, target))} is the target, so it cannot be a predictor.`,
+        field,
+      );
+    return positions;
+  };
+  const forced = listed('force');
+  const others = Array.from(
+    { length: given.predictors === undefined ? Math.min(columnCount(dataset), 2 * mostColumns) : 0 },
+    (_, position) => position,
+  ).filter((position) => ![target, weights, ...forced].includes(position));
+  const labels = others.filter((position) => namesRows(columnAt(dataset, position), dataset.matrix.rows));
+  const positions = new Set([
+    ...listed('predictors'),
+    ...forced,
+    ...others.filter((each) => !labels.includes(each)),
+  ]);
+  const predictors = [...positions]
+    .sort((a, b) => a - b)
+    .map((position) => ({
+      name: columnName(dataset, position),
+      position,
+      source: columnAt(dataset, position),
+      forced: forced.includes(position),
+    }));
+
+  if (predictors.length === 0)
+    throw inputError(`${dataset.name} has no other column to use as a predictor.`, 'predictors');
+  const width = predictors.reduce(
+    (sum, { source }) => sum + (typeof source === 'object' ? source.labels.length : 1),
+    0,
+  );
+  if (width > mostColumns) {
+    throw inputError(
+      `A regression takes up to ${formatCount(mostColumns)} predictors, with each level of a factor counted as one. Name fewer.`,
+      'predictors',
+    );
+  }
+  const leftOut = listSome(labels.map((position) => quote(columnName(dataset, position))));
+  return {
+    predictors,
+    target: target === undefined ? undefined : numericColumn(dataset, target, 'target'),
+    weights: weights === undefined ? undefined : numericColumn(dataset, weights, 'weights'),
+    targetName: target === undefined ? 'target' : columnName(dataset, target),
+    notices:
+      labels.length > 0
+        ? [
+            `Left out ${countOf(labels.length, 'column')} of row labels: ${leftOut}. To use one, name it as a predictor.`,
+          ]
+        : [],
+  };
+}

@@ -1,0 +1,56 @@
+#include "operations/subsets/cpu_rounds.h"
+#include "operations/subsets/list.h"
+#include "operations/subsets/score.h"
+#include "runtime/cpu_run.h"
+
+namespace warpbench::subsets {
+namespace {
+
+// Some milliseconds.
+constexpr int64_t workPerRound = 8'000'000;
+
+Bundle scoreList(const Bundle& request, const Reduced& reduced, CpuRun& run) {
+  const List list = columnListIn(request);
+  const ListView columns = list.view();
+  const MatrixPtr scores = run.allocateResult("scores", {list.count(), 1, Dtype::float64});
+  const int rows = static_cast<int>(request.count("widest")) + 1;
+  Bundle result;
+  run.compute("score list", [&] {
+    const std::vector<double> products = reduced.crossProducts(0);
+    const uint64_t grain = divideUp(workPerRound, uint64_t(rows) * triangle(rows) + 256);
+    parallelRanges(run.job, run.workers, list.count(), grain, [&](uint64_t begin, uint64_t end) {
+      std::vector<double> entries(triangle(rows));
+      for (uint64_t index = begin; index < end; ++index) {
+        scores->data<double>()[index] = scoreColumns(products.data(), reduced.target(), columns.begin(index),
+                                                     columns.sizeOf(index), entries.data());
+      }
+    });
+    result = settleList(request, reduced, scores, run.workers, run.job);
+    return listWork(columns, 0, list.count());
+  });
+  return result;
+}
+
+}  // namespace
+
+Bundle runTunedOnCpu(const Bundle& request, CpuRun& run) {
+  const Problem problem(request);
+  std::optional<Reduced> reduced;
+  run.compute("reduce rows", [&] {
+    reduced = reduceOnCpu(problem.design, run.workers, run.job);
+    return Work{request.matrix("data")->bytes(), reductionOperations(problem.design, problem.rowsUsed)};
+  });
+  if (problem.search == Search::list) return scoreList(request, *reduced, run);
+
+  Bundle result;
+  run.compute(problem.search == Search::pruned ? "pruned search" : "exhaustive search", [&] {
+    Frontier frontier(problem, *reduced, run.job);
+    CpuRounds rounds(problem, frontier, run.workers, workPerRound);
+    result = search(
+        frontier, rounds.board, run.job, [](auto&, auto& work) { work(); }, std::ref(rounds));
+    return Work{frontier.crossProducts.size() * sizeof(double), 2 * static_cast<uint64_t>(rounds.work)};
+  });
+  return result;
+}
+
+}  // namespace warpbench::subsets

@@ -1,0 +1,152 @@
+// What the tables, notices and plots need of a result.
+#include <numeric>
+
+#include "operations/subsets/refit.h"
+#include "operations/subsets/subsets.h"
+
+namespace warpbench::subsets {
+
+// Goes through the columns in order, and sets aside each that the earlier ones explain. Gives `aliases`, with
+// a row for each such column and each earlier one that has a part in it, or -1 for a constant. Also gives the
+// whole model's `rank`, `fullRss` and `independence`, and the target's sums of squares.
+Bundle diagnose(const Bundle& both, Job& job) {
+  const Reduced reduced(both.matrix("reduced"));
+  const uint64_t mostRank = both.count("rowsUsed") - both.flag("intercept");
+  // With no intercept the first factor's base level stands in for it, and the other bases add nothing.
+  const auto terms = both.matrix("terms")->rowsAs<Term>();
+  Subset all(terms.size()), kept;
+  std::iota(all.begin(), all.end(), 0);
+
+  struct Alias {
+    int32_t column, part;
+  };
+  std::vector<Alias> aliases;
+  // Gram-Schmidt, done twice: orthonormal columns, and each one's multiples of the kept columns.
+  std::vector<std::vector<double>> basis, recipes;
+  double independence = 1;
+  const auto project = [&](int column, std::vector<double>& recipe) {
+    std::vector<double> rest(reduced.column(column), reduced.column(column) + column + 1);
+    recipe.assign(kept.size(), 0);
+    for (size_t turn = 0; turn < 2 * basis.size(); ++turn) {
+      const auto &unit = basis[turn % basis.size()], &parts = recipes[turn % basis.size()];
+      const double share = std::transform_reduce(unit.begin(), unit.end(), rest.begin(), 0.0);
+      for (size_t at = 0; at < unit.size(); ++at) rest[at] -= share * unit[at];
+      for (size_t at = 0; at < parts.size(); ++at) recipe[at] -= share * parts[at];
+    }
+    return rest;
+  };
+  const auto lengthOf = [](const std::vector<double>& values) {
+    return std::sqrt(std::transform_reduce(values.begin(), values.end(), values.begin(), 0.0));
+  };
+
+  std::vector<double> recipe;
+  for (const uint16_t column : columnsOf(all, terms)) {
+    job.throwIfCancelled();
+    if (reduced.length(column) == 0) aliases.push_back({column, -1});
+    if (reduced.length(column) == 0 || kept.size() == mostRank) continue;
+    std::vector<double> rest = project(column, recipe);
+    const double left = lengthOf(rest);
+    recipe.push_back(1);
+    const double largest = std::abs(std::ranges::max(recipe, {}, [](double part) { return std::abs(part); }));
+    if (left < rankTolerance * largest) {
+      for (size_t at = 0; at < kept.size(); ++at) {
+        if (std::abs(recipe[at]) > 1e-6) aliases.push_back({column, kept[at]});
+      }
+      continue;
+    }
+    independence = std::min(independence, left / largest);
+    for (double& value : rest) value /= left;
+    for (double& part : recipe) part /= left;
+    basis.push_back(std::move(rest));
+    recipes.push_back(recipe);
+    kept.push_back(column);
+  }
+
+  const double left = lengthOf(project(reduced.target(), recipe)), refitted = Refit(reduced, kept).rss();
+  const double offset = reduced.mean(reduced.target()) * reduced.constantLength();
+  return {{{"aliases", Matrix::copyOf<Alias>(aliases, Dtype::int32)}},
+          {{"rank", static_cast<double>(kept.size())},
+           {"fullRss", std::isnan(refitted) ? left * left * reduced.totalSquares() : refitted},
+           {"independence", independence},
+           {"totalSquares", reduced.totalSquares()},
+           {"uncenteredSquares", reduced.totalSquares() + offset * offset}}};
+}
+
+// Gives `leaders`, the model of lowest RSS of each size that has one, and the counts `deficient` and
+// `perfect`. `firstRows` is where each model starts in the table of coefficients, and then the end.
+Bundle summarise(const Bundle& both, Job& job) {
+  const auto terms = both.matrix("terms")->rowsAs<Term>();
+  const List models = listIn(both);
+  const double* rss = both.matrix("rss")->data<double>();
+  const MatrixPtr firstRows = Matrix::allocate({models.count() + 1, 1, Dtype::float64});
+  const bool intercept = both.flag("intercept");
+  std::vector<double> leaders(terms.size() + 1, -1);
+  double deficient = 0, perfect = 0, *firstRow = firstRows->data<double>();
+  for (uint64_t index = 0; index < models.count(); ++index, ++firstRow) {
+    if (index % 65536 == 0) job.throwIfCancelled();
+    const Members model = models.view()[index];
+    int columns = 0, constant = intercept;
+    for (const uint16_t member : model) {
+      columns += terms[member].width;
+      constant |= terms[member].hasBase;
+    }
+    firstRow[1] = firstRow[0] + columns + constant;
+    deficient += std::isnan(rss[index]);
+    perfect += rss[index] == 0;
+    double& leader = leaders[model.size()];
+    if (rss[index] < (leader < 0 ? INFINITY : rss[static_cast<uint64_t>(leader)]))
+      leader = static_cast<double>(index);
+  }
+  std::erase(leaders, -1);
+  return {{{"leaders", Matrix::copyOf<double>(leaders, Dtype::float64)}, {"firstRows", firstRows}},
+          {{"deficient", deficient}, {"perfect", perfect}}};
+}
+
+// Gives `page`: `count` rows of the table of coefficients from `first`. The intercept's column is -1.
+Bundle coefficients(const Bundle& request, Job&) {
+  struct Row {
+    double model, column, estimate, standardError;
+  };
+  const Reduced reduced(request.matrix("reduced"));
+  const auto firstRows = request.matrix("firstRows")->rowsAs<double>();
+  const double first = request.number("first"),
+               end = std::min(firstRows.back(), first + request.number("count"));
+  std::vector<Row> rows;
+  for (auto start = std::ranges::upper_bound(firstRows, first) - 1; *start < end; ++start) {
+    const uint64_t model = start - firstRows.begin();
+    const Subset columns = columnsOf(listIn(request).view()[model], request.matrix("terms")->rowsAs<Term>());
+    const auto found = Refit(reduced, columns).coefficients(request.count("rowsUsed"));
+    const size_t intercept = found.size() - columns.size();
+    for (size_t at = 0; at < found.size(); ++at) {
+      if (*start + at < first || *start + at >= end) continue;
+      rows.push_back({static_cast<double>(model), at < intercept ? -1.0 : columns[at - intercept],
+                      found[at].estimate, found[at].standardError});
+    }
+  }
+  return {{{"page", Matrix::copyOf<Row>(rows, Dtype::float64)}}, {}};
+}
+
+// Gives `points`: the observed and fitted values of `model` on at most `most` evenly spaced rows.
+Bundle fitted(const Bundle& both, Job&) {
+  struct Point {
+    double observed, fitted;
+  };
+  const Problem problem(both);
+  const Design design = problem.design.thinned(divideUp(problem.design.rows, both.count("most")));
+  const Reduced reduced(both.matrix("reduced"));
+  const Subset columns = problem.columnsOf(listIn(both).view()[both.count("model")]);
+  const auto found = Refit(reduced, columns).coefficients(problem.rowsUsed);
+  std::vector<Point> points;
+  for (uint64_t row = 0; row < design.rows; ++row) {
+    if (!design.isUsed(row)) continue;
+    double value = reduced.mean(reduced.target());
+    for (size_t at = 0; at < columns.size(); ++at) {
+      value +=
+          found[design.intercept + at].estimate * (design.raw(row, columns[at]) - reduced.mean(columns[at]));
+    }
+    points.push_back({design.raw(row, reduced.target()), value});
+  }
+  return {{{"points", Matrix::copyOf<Point>(points, Dtype::float64)}}, {}};
+}
+
+}  // namespace warpbench::subsets

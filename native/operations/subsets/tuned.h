@@ -1,0 +1,22 @@
+// The two halves of the GPU's `tuned` variant.
+#pragma once
+
+#include "operations/subsets/reduction.h"
+#include "operations/subsets/subsets.h"
+#include "runtime/cuda/gpu_run.h"
+
+namespace warpbench::subsets {
+
+Kernel listKernel(const Bundle& request, const GpuTarget& target);
+Bundle scoreListOnGpu(const Bundle& request, const Reduced& reduced, const Kernel& kernel, GpuRun& run);
+
+// A thread's own array in a buffer shared by all, laid out so that neighbouring threads touch neighbouring
+// words.
+struct Interleaved {
+  double* first;
+  uint64_t stride;
+
+  HOST_DEVICE double& operator[](uint64_t index) const { return first[index * stride]; }
+};
+
+}  // namespace warpbench::subsets

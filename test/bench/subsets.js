@@ -1,0 +1,72 @@
+import { writeFileSync } from 'node:fs';
+import { npyHeader } from '../../out/main/engine.js';
+import { seededUniform } from '../support/random.js';
+import { kernelsMs, residentAndCold, timedRun, timePeers, withData } from './measure.js';
+
+const onGpu = { ...residentAndCold, target: 'y' };
+const searchRepeats = 7;
+
+function writeList(path, count, size, columns) {
+  const uniform = seededUniform(1);
+  const entries = new Int32Array(count * size);
+  for (let row = 0; row < count; row++) {
+    const subset = new Set();
+    while (subset.size < size) subset.add(Math.floor(uniform() * columns));
+    entries.set([...subset], row * size);
+  }
+  writeFileSync(path, Buffer.concat([npyHeader("'<i4'", [count, size], false), Buffer.from(entries.buffer)]));
+}
+
+async function listed(dataset, path) {
+  const list = path.replace(/\.npy$/, '-list.npy');
+  writeList(list, 2 ** 20, 8, 100);
+  const ms = kernelsMs(await timedRun('subsets', dataset, { ...onGpu, list }));
+  return { ms, peers: await timePeers('subsets_list', path, list), target: '≤ 0.4 ms', met: ms <= 0.4 };
+}
+
+async function searchMs(dataset, options) {
+  return (await timedRun('subsets', dataset, options, searchRepeats)).repeats.wallMs.median;
+}
+
+async function exhaustive(dataset, path) {
+  const ms = await searchMs(dataset, { ...onGpu, search: 'exhaustive' });
+  const rate = (2 ** 36 / ms) * 1000;
+  const peers = await timePeers('subsets_exhaustive', path);
+  return {
+    ms,
+    ceiling: `${rate.toExponential(2).replace('+', '')} subsets/s`,
+    peers,
+    target: '≥ 1e11 subsets/s',
+    met: rate >= 1e11,
+  };
+}
+
+function pruned(predictors, mostMs) {
+  const measure = async (dataset, path) => {
+    const ms = await searchMs(dataset, onGpu);
+    // leaps takes minutes on 50.
+    const peers = predictors <= 40 ? await timePeers('subsets_leaps', path) : {};
+    return { ms, peers, target: `≤ ${mostMs} ms`, met: ms <= mostMs };
+  };
+  return {
+    name: `GPU subsets, pruned, ${predictors} predictors`,
+    measure: withData('subsets', { predictors }, measure),
+  };
+}
+
+async function onCpu(dataset, path) {
+  const ms = await searchMs(dataset, { backend: 'cpu', target: 'y' });
+  const peers = await timePeers('subsets_leaps', path);
+  return { ms, peers, target: '≥ 10× leaps', met: peers['R leaps'] && peers['R leaps'] >= 10 * ms };
+}
+
+export const subsetsWorkloads = [
+  { name: 'GPU subsets, list of 2^20, 8 of 100', measure: withData('subsets', { predictors: 100 }, listed) },
+  {
+    name: 'GPU subsets, exhaustive, 36 predictors',
+    measure: withData('subsets', { predictors: 36 }, exhaustive),
+  },
+  pruned(40, 50),
+  pruned(50, 2000),
+  { name: 'CPU subsets, pruned, 40 predictors', measure: withData('subsets', { predictors: 40 }, onCpu) },
+];
