@@ -33,7 +33,8 @@ if(WARPBENCH_CUDA)
   # CMake learns this flag in 3.25.2, and Debian 12 has 3.25.1.
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-  file(GLOB cuda_sources CONFIGURE_DEPENDS native/runtime/cuda/*.cpp native/operations/*/*.cu)
+  file(GLOB cuda_sources CONFIGURE_DEPENDS native/runtime/cuda/*.cpp native/runtime/cuda/*.cu
+       native/operations/*/*.cu)
   target_sources(warpbench PRIVATE ${cuda_sources})
   target_include_directories(warpbench SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
   target_compile_definitions(warpbench PRIVATE WARPBENCH_CUDA)

@@ -1,6 +1,11 @@
 // What can be exported, as both the native menu and the window's own menu list it.
 
-export const tableExports = { csv: 'Table as CSV', json: 'Table as JSON', npy: 'Table as .npy' } as const;
+export const tableExports = {
+  csv: 'Table as CSV',
+  json: 'Table as JSON',
+  npy: 'Table as .npy',
+  mtx: 'Edges as Matrix Market',
+} as const;
 export const chartExports = { png: 'Chart as PNG', svg: 'Chart as SVG' } as const;
 export const timingExports = { spans: 'Spans as CSV', trace: 'Chrome trace', record: 'Run record' } as const;
 

@@ -20,6 +20,7 @@ export interface Api {
   closeFile(file: number): undefined;
   dataPage(file: number, block: Block): Page;
   plan(file: number, operation: string, given: FormValues): Plan;
+  guide(file: number, operation: string, given: FormValues): Chart | undefined;
   run(file: number, operation: string, given: FormValues): undefined;
   runExample(operation: string): undefined;
   openRecorded(operation: string): undefined;

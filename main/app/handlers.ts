@@ -5,7 +5,7 @@ import type { Control } from '../core/native';
 import { catalogue } from '../engine/catalogue';
 import { tableWriter, writeRecord, writeSpans, writeTrace } from '../engine/exports';
 import { dataPage, tablePage } from '../engine/pages';
-import { planRun } from '../engine/run';
+import { guideTo, planRun } from '../engine/run';
 import type { Workspace } from '../engine/workspace';
 import { writeFile } from '../formats/write-file';
 import { operationNamed } from '../operations';
@@ -67,6 +67,8 @@ export function handlersFor(workspace: Workspace, dialogs: Dialogs): Handlers {
     dataPage: (file, block) => dataPage(files.dataset(file), block),
     plan: (file, operation, given) =>
       planRun(operationNamed(operation), files.dataset(file), chosen.check(operationNamed(operation), given)),
+    guide: (file, operation, given) =>
+      guideTo(operationNamed(operation), files.dataset(file), chosen.check(operationNamed(operation), given)),
     run: (file, operation, given) =>
       workspace.run(file, operation, chosen.check(operationNamed(operation), given)).then(nothing),
     runExample: (operation) => workspace.runExample(operation).then(nothing),

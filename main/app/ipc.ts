@@ -32,6 +32,7 @@ const argumentsOf: { [Name in keyof Api]: z.ZodType<Parameters<Api[Name]>> } = {
   closeFile: z.tuple([index]),
   dataPage: z.tuple([index, block]),
   plan: z.tuple([index, name, form]),
+  guide: z.tuple([index, name, form]),
   run: z.tuple([index, name, form]),
   runExample: z.tuple([name]),
   openRecorded: z.tuple([name]),

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import { describeGeometry, describeRepeats, describeVerification } from '../../common/run-words';
 import { describeSplit } from '../../common/time-split';
+import { listSome } from '../../common/units';
+import { inputError } from '../core/errors';
 import { choice, filesAmong, parseValues, text, type Field, type FormValues } from '../core/fields';
 import { openDataset } from '../engine/datasets';
 import { tableWriter, writeRecord, writeSpans, writeTrace } from '../engine/exports';
@@ -17,7 +19,7 @@ import { printTable, say, terminalControl } from './terminal';
 const fileOptions = {
   out: text({
     label: 'Out',
-    help: 'Write the table to a .csv, .json or .npy file instead.',
+    help: 'Write the table to a .csv, .json or .npy file instead, or edges to a .mtx file.',
     placeholder: 'FILE',
   }),
   record: text({
@@ -49,7 +51,7 @@ function report(record: RunRecord): void {
 async function run(operation: Operation, path: string, given: FormValues): Promise<void> {
   // A wrong call fails before a large file is read.
   const files = parseValues(fileOptions, given);
-  const { table: wanted = operation.tables[0] } = parseValues(tableOption(operation), given);
+  const { table: wanted } = parseValues(tableOption(operation), given);
   const writeTable = files.out === undefined ? undefined : tableWriter(files.out);
   parseValues(operation.parameters, given);
   await checkOutputs(files, [path, ...filesAmong(operation.parameters, given).map((file) => file.path)]);
@@ -58,7 +60,12 @@ async function run(operation: Operation, path: string, given: FormValues): Promi
   const control = terminalControl();
   const dataset = await openDataset(path, given, control);
   for (const notice of dataset.notices) say(notice);
-  const { record, result } = await runOperation(operation, dataset, given, control);
+  const { record, result } = await runOperation(
+    operation,
+    dataset,
+    { ...(wanted && operation.parametersFor?.(wanted)), ...given },
+    control,
+  );
   report(record);
   if (record.verified === 'failed') process.exitCode = 1;
   if (record.incomplete) process.exitCode = 130;
@@ -66,8 +73,13 @@ async function run(operation: Operation, path: string, given: FormValues): Promi
   if (files.record !== undefined) await writeRecord(files.record, record);
   if (files.trace !== undefined) await writeTrace(files.trace, record);
   if (files.spans !== undefined) await writeSpans(files.spans, record);
-  for (const table of result.tables.filter(({ name }) => name === wanted))
-    await (writeTable ?? printTable)(table, record.incomplete ? {} : control);
+  const table = result.tables.find(({ name }) => name === (wanted ?? name));
+  if (!table)
+    throw inputError(
+      `This run has no table ${wanted ?? ''}, only ${listSome(result.tables.map(({ name }) => name))}.`,
+      'table',
+    );
+  await (writeTable ?? printTable)(table, record.incomplete ? {} : control);
 }
 
 function variantsHelp(operation: Operation): string {

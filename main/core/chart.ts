@@ -4,7 +4,9 @@ import { z } from 'zod';
 
 // JSON has no NaN, so a gap is null.
 const values = z.array(z.number().nullable());
-const named = { name: z.string(), x: values, role: z.enum(['data', 'answer']) };
+/** How many groups a chart can tell apart. `shade` numbers them. */
+export const shadeCount = 6;
+const named = { name: z.string(), x: values, role: z.enum(['data', 'answer']), shade: z.number().optional() };
 
 const series = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['markers', 'line', 'steps', 'bars']), ...named, y: values }),
@@ -28,13 +30,16 @@ const axis = z.object({
   labels: z.array(z.string()).optional(),
 });
 
-export const chartSchema = z.object({
+const view = z.object({
   title: z.string(),
   x: axis,
   y: axis,
   equalAxes: z.boolean().optional(),
   series: z.array(series),
 });
+
+/** `other` is a second view, which the user can switch to. */
+export const chartSchema = view.extend({ other: view.extend({ label: z.string() }).optional() });
 
 export type Chart = z.infer<typeof chartSchema>;
 export type Series = z.infer<typeof series>;

@@ -18,6 +18,10 @@ export interface Table {
   name: string;
   rows: number;
   columns: Column[];
+  /** For a table of edges, whose first two columns are nodes i < j: how many nodes there are. */
+  graphNodes?: number;
+  /** For a table that is a plain matrix of uint8: some of its rows, end to end. */
+  readBytes?: (first: number, count: number) => Uint8Array;
 }
 
 /** 0, 1, 2, ..., with each number on `rowsEach` rows. */

@@ -7,6 +7,7 @@ import { storedBytes } from '../formats/array';
 import { spansAsChromeTrace } from '../formats/chrome-trace';
 import { tableAsCsv } from '../formats/csv';
 import { tableAsJson } from '../formats/json';
+import { edgesAsMatrixMarket } from '../formats/matrix-market';
 import { arrayAsNpy, tableAsNpy } from '../formats/npy';
 import { writeFile, type Pieces } from '../formats/write-file';
 import type { Generated } from '../operations/operation';
@@ -34,7 +35,12 @@ function writerFor<T>(path: string, encoders: Encoders<T>): Writer<T> {
 }
 
 export function tableWriter(path: string): Writer<Table> {
-  return writerFor(path, { '.csv': tableAsCsv, '.json': tableAsJson, '.npy': tableAsNpy });
+  return writerFor(path, {
+    '.csv': tableAsCsv,
+    '.json': tableAsJson,
+    '.npy': tableAsNpy,
+    '.mtx': edgesAsMatrixMarket,
+  });
 }
 
 /** Text has no third side, so the first side of such an array becomes a column, `group`. */

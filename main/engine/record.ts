@@ -41,6 +41,8 @@ const keptTable = z.object({
   name: z.string(),
   rows: count,
   columns: z.array(z.object({ name: z.string(), dtype: z.string() })),
+  /** How many columns the table has, if `columns` holds only the first. */
+  width: count.optional(),
   head: z.array(z.array(z.string())),
 });
 

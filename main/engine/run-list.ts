@@ -3,6 +3,7 @@ import type { Chart } from '../core/chart';
 import { dtypes } from '../core/dtypes';
 import { inputError } from '../core/errors';
 import type { Table } from '../core/table';
+import { chartsOf } from '../operations/operation';
 import type { KeptTable, RunRecord } from './record';
 import type { Run } from './run';
 
@@ -17,6 +18,8 @@ export interface RunSummary extends Pick<
   origin: Origin;
   dataName: string;
   deviceName: string;
+  /** Whether each row of the first table has plots of its own. */
+  plotsRows: boolean;
 }
 
 interface Entry extends Partial<Run> {
@@ -41,7 +44,7 @@ export class RunList {
   private nextId = 1;
 
   summaries(): RunSummary[] {
-    return [...this.entries].map(([id, { origin, record }]) => {
+    return [...this.entries].map(([id, { origin, record, result }]) => {
       const { operation, variant, backend, totals, verified, input, device } = record;
       return {
         id,
@@ -53,6 +56,7 @@ export class RunList {
         verified,
         dataName: input.name,
         deviceName: device.name,
+        plotsRows: typeof result?.charts === 'function',
       };
     });
   }
@@ -93,7 +97,7 @@ export class RunList {
 
   async charts(id: number, row: number): Promise<Chart[]> {
     const { record, result } = this.entry(id);
-    return result && row < (result.tables[0]?.rows ?? 0) ? result.charts(row) : record.charts;
+    return result && row < (result.tables[0]?.rows ?? 0) ? chartsOf(result, row) : record.charts;
   }
 
   async remove(id: number): Promise<void> {

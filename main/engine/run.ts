@@ -1,11 +1,12 @@
 // One run, from a dataset and options to a result and its record.
 import { z } from 'zod';
+import type { Chart } from '../core/chart';
 import type { Dataset } from '../core/dataset';
 import { parseValues, pickValues, type FormValues } from '../core/fields';
 import { native, releaseAll, runTask, withJob, type Control } from '../core/native';
 import type { Bundle, Gpu, GpuKernel, RunReport } from '../core/native-types';
 import { displayText, readCells, type Table } from '../core/table';
-import type { Operation, Result } from '../operations/operation';
+import { chartsOf, type Operation, type Result } from '../operations/operation';
 import { describeCpu } from './devices';
 import { place } from './placement';
 import { formatVersion, type KeptTable, type RunRecord } from './record';
@@ -13,7 +14,7 @@ import { runOptions } from './run-options';
 import { medianBy, spreadOf, totalsOf } from './timing';
 
 const verifySeconds = 3;
-const keptRows = 1000;
+const kept = { rows: 1000, columns: 100, cells: 15_000 };
 
 export interface Run {
   record: RunRecord;
@@ -93,8 +94,15 @@ function describeTiming(
 }
 
 function keep(table: Table): KeptTable {
-  const columns = table.columns.map(({ name, dtype }) => ({ name, dtype }));
-  return { name: table.name, rows: table.rows, columns, head: readCells(table, 0, keptRows, displayText) };
+  const columns = table.columns.slice(0, kept.columns);
+  const rows = Math.min(kept.rows, Math.floor(kept.cells / columns.length));
+  return {
+    name: table.name,
+    rows: table.rows,
+    columns: columns.map(({ name, dtype }) => ({ name, dtype })),
+    ...(columns.length < table.columns.length && { width: table.columns.length }),
+    head: readCells({ ...table, columns }, 0, rows, displayText),
+  };
 }
 
 /** `given` holds both the operation's parameters and the options of the run. */
@@ -139,13 +147,21 @@ export async function runOperation(
       options: pickValues({ ...operation.parameters, ...runOptions }, given),
       notices: [...notices, ...result.notices],
       tables: result.tables.map(keep),
-      charts: await result.charts(0),
+      charts: await chartsOf(result, 0),
     };
     return { record, result, device: gpu?.index, release };
   } catch (error) {
     await release();
     throw error;
   }
+}
+
+export async function guideTo(
+  operation: Operation,
+  dataset: Dataset,
+  given: FormValues,
+): Promise<Chart | undefined> {
+  return operation.guide?.(dataset, parseValues(operation.parameters, given));
 }
 
 export interface Plan {

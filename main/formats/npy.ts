@@ -66,8 +66,19 @@ function recordField({ dtype, longest = 1 }: Column): RecordField {
   return { code: typeCodeOf(dtype), bytes: bytesPerElement(dtype), encode };
 }
 
-/** A record array, which keeps each column's name and exact type. */
+/** A plain matrix stays one. Any other table is a record array, which keeps each column's name and exact type. */
 export function* tableAsNpy(table: Table, onProgress?: (fraction: number) => void): Generator<Uint8Array> {
+  const { readBytes, rows, columns } = table;
+  if (!readBytes) return yield* asRecords(table, onProgress);
+  yield npyHeader("'|u1'", [rows, columns.length], false);
+  const pageRows = Math.ceil((1 << 21) / columns.length);
+  for (let first = 0; first < rows; first += pageRows) {
+    onProgress?.(first / rows);
+    yield readBytes(first, Math.min(pageRows, rows - first));
+  }
+}
+
+function* asRecords(table: Table, onProgress?: (fraction: number) => void): Generator<Uint8Array> {
   const fields = table.columns.map((column) => ({ column, ...recordField(column) }));
   const descr = fields.map(({ column, code }) => `('${column.name}', '<${code}')`).join(', ');
   yield npyHeader(`[${descr}]`, [table.rows], false);

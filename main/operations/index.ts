@@ -1,10 +1,11 @@
 import { inputError, quote } from '../core/errors';
+import { adjacency } from './adjacency';
 import { argmax } from './argmax';
 import { circle } from './circle';
 import type { Operation } from './operation';
 import { subsets } from './subsets';
 
-export const operations: Operation[] = [argmax, circle, subsets];
+export const operations: Operation[] = [argmax, circle, subsets, adjacency];
 
 export function operationNamed(name: string): Operation {
   const found = operations.find((operation) => operation.name === name);

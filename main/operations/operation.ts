@@ -14,8 +14,8 @@ export interface Variant {
 export interface Result {
   tables: Table[];
   notices: string[];
-  /** Plots of the whole result, and of one row of its first table. */
-  charts(row: number): Promise<Chart[]>;
+  /** Plots of the whole result. A function also gives those of one row of the first table. */
+  charts: Chart[] | ((row: number) => Promise<Chart[]>);
 }
 
 /** An operation applied to one dataset. */
@@ -49,6 +49,10 @@ export interface Operation<Parameters extends Schema = Schema, Sizes extends Sch
   /** Those of the GPU, `tuned` first. */
   variants: Variant[];
   tables: string[];
+  /** What a run needs to give this table, if not every run does. */
+  parametersFor?(table: string): FormValues;
+  /** A small chart that helps to choose the parameters. */
+  guide?(dataset: Dataset, parameters: ValuesOf<Parameters>): Promise<Chart | undefined>;
   prepare(
     dataset: Dataset,
     parameters: ValuesOf<Parameters>,
@@ -63,6 +67,10 @@ export interface Operation<Parameters extends Schema = Schema, Sizes extends Sch
     generate(sizes: ValuesOf<Sizes>, seed: number, control: Control): Promise<Generated>;
   };
   example: { title: string; help: string; sizes: FormValues; parameters: FormValues };
+}
+
+export async function chartsOf({ charts }: Result, row: number): Promise<Chart[]> {
+  return typeof charts === 'function' ? charts(row) : charts;
 }
 
 export const cpuVariants: Variant[] = [

@@ -1,5 +1,6 @@
 #include "operations/catalogue.h"
 
+#include "operations/adjacency/adjacency.h"
 #include "operations/argmax/argmax.h"
 #include "operations/ceiling/ceiling.h"
 #include "operations/circle/circle.h"
@@ -13,6 +14,7 @@ const Operation& operationNamed(const std::string& name) {
       {"argmax", argmax::operation()},
       {"circle", circle::operation()},
       {"subsets", subsets::operation()},
+      {"adjacency", adjacency::operation()},
       // These two serve the others, and users do not see them.
       {"ceiling", ceiling::operation()},
       {"summary", summary::operation()},

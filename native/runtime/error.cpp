@@ -16,4 +16,10 @@ std::string describeBytes(uint64_t bytes) {
   return text.data();
 }
 
+std::string describeCount(uint64_t count) {
+  std::string text = std::to_string(count);
+  for (size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, 1, ',');
+  return text;
+}
+
 }  // namespace warpbench

@@ -29,5 +29,7 @@ class Error : public std::runtime_error {
 
 // "1.50 GiB", for messages.
 std::string describeBytes(uint64_t bytes);
+// "1,048,576".
+std::string describeCount(uint64_t count);
 
 }  // namespace warpbench

@@ -7,8 +7,10 @@
 
 #ifdef __CUDACC__
 #define HOST_DEVICE __host__ __device__ __forceinline__
+#define HOST_DEVICE_CALL __host__ __device__ __noinline__
 #else
 #define HOST_DEVICE inline
+#define HOST_DEVICE_CALL
 #endif
 
 namespace warpbench {
@@ -26,6 +28,15 @@ HOST_DEVICE int countBits(uint32_t word) {
   return __popc(word);
 #else
   return std::popcount(word);
+#endif
+}
+
+// Of a word that is not zero.
+HOST_DEVICE uint32_t lowestBit(uint32_t word) {
+#ifdef __CUDA_ARCH__
+  return __ffs(word) - 1;
+#else
+  return std::countr_zero(word);
 #endif
 }
 

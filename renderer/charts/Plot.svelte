@@ -6,7 +6,8 @@
   import { draw, erase, type Figure } from './plotly';
 
   interface Props {
-    bench: Bench;
+    /** Without it the chart has no buttons, and is not exported. */
+    bench?: Bench;
     title: string;
     /** A function, so that its colours are read again when the theme changes. */
     figure: () => Figure;
@@ -31,20 +32,22 @@
 
 <figure aria-label={title} bind:clientWidth={width} bind:clientHeight={height}>
   <div class="chart" bind:this={element}></div>
-  <div class="tools">
-    {@render tools?.()}
-    {#each keysOf(chartExports) as format (format)}
-      <button
-        class="quiet"
-        title={chartExports[format]}
-        onclick={() => {
-          if (element) bench.exportChart(element, format);
-        }}
-      >
-        {format.toUpperCase()}
-      </button>
-    {/each}
-  </div>
+  {#if bench}
+    <div class="tools">
+      {@render tools?.()}
+      {#each keysOf(chartExports) as format (format)}
+        <button
+          class="quiet"
+          title={chartExports[format]}
+          onclick={() => {
+            if (element) bench.exportChart(element, format);
+          }}
+        >
+          {format.toUpperCase()}
+        </button>
+      {/each}
+    </div>
+  {/if}
 </figure>
 
 <style>

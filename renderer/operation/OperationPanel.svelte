@@ -5,6 +5,7 @@
   import { request } from '../state/bridge';
   import { Fetched } from '../state/fetched.svelte';
   import FieldRow from '../widgets/FieldRow.svelte';
+  import Guide from './Guide.svelte';
   import Occupancy from './Occupancy.svelte';
 
   const { bench }: { bench: Bench } = $props();
@@ -72,6 +73,7 @@
     </select>
     <p class="muted small">{form.operation?.help}</p>
     {@render section(form.operation?.parameters ?? [], 'More parameters')}
+    <Guide {bench} {fingerprint} />
     <h2 class="divided">Launch</h2>
     {@render section(form.options, 'Device and memory')}
   </div>
@@ -103,6 +105,7 @@
     padding: 12px;
   }
   .fields {
+    grid-auto-rows: max-content;
     overflow-y: auto;
   }
   .actions {
@@ -113,6 +116,7 @@
   }
   .actions .small {
     text-align: center;
+    text-wrap-style: balance;
   }
   .divided {
     margin-top: 6px;

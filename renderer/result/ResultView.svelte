@@ -2,12 +2,11 @@
   import { countOf, formatCount } from '../../common/units';
   import type { Block } from '../../main/engine/pages';
   import type { RunRecord } from '../../main/engine/record';
-  import Plot from '../charts/Plot.svelte';
   import type { Bench } from '../state/bench.svelte';
   import { request } from '../state/bridge';
   import { Fetched } from '../state/fetched.svelte';
   import Grid from '../widgets/Grid.svelte';
-  import { chartFigure } from './chart-figure';
+  import ChartView from './ChartView.svelte';
 
   interface Props {
     bench: Bench;
@@ -21,15 +20,15 @@
   let chosenRow = $state(0);
   const table = $derived(record.tables.find(({ name }) => name === bench.tableName));
   const rows = $derived((whole ? table?.rows : table?.head.length) ?? 0);
-  const picks = $derived(whole && table === record.tables[0] && (table?.rows ?? 0) > 1);
-  const charts = new Fetched(() => request('charts', runId, chosenRow));
+  const picks = $derived(bench.run?.plotsRows && table === record.tables[0] && (table?.rows ?? 0) > 1);
+  const charts = new Fetched(() => (chosenRow === 0 ? undefined : request('charts', runId, chosenRow)));
   const shown = $derived(charts.value ?? record.charts);
 </script>
 
 <div class={['result', { tall: shown.length > 2 }]}>
   <div class="charts">
     {#each shown as chart, index (index)}
-      <Plot {bench} title={chart.title} figure={() => chartFigure(chart)} />
+      <ChartView {bench} {chart} />
     {/each}
   </div>
   {#if table}
@@ -51,7 +50,7 @@
       <Grid
         label="Result table"
         {rows}
-        columns={table.columns.length}
+        columns={(whole ? table.width : undefined) ?? table.columns.length}
         fetch={(block: Block) => request('resultPage', runId, table.name, block)}
         selected={picks ? chosenRow : undefined}
         onselect={picks ? (row: number) => (chosenRow = row) : undefined}

@@ -2,6 +2,9 @@ import type { Data, LayoutAxis } from 'plotly.js-dist';
 import type { Chart, Series } from '../../main/core/chart';
 import { axis, colour, plain, type Figure } from '../charts/plotly';
 
+const roleColours = { answer: 'accent', data: 'host' };
+const shadeSymbols = ['circle', 'square', 'diamond', 'triangle-up', 'cross', 'x'] as const;
+
 function cellsTrace({ name, x, y, z, scale }: Series & { kind: 'cells' }, color: string): Data {
   const gap = x.length <= 64 && y.length <= 64 ? 1 : 0;
   return {
@@ -16,6 +19,7 @@ function cellsTrace({ name, x, y, z, scale }: Series & { kind: 'cells' }, color:
       [0, scale === undefined ? color : colour('panel')],
       [1, color],
     ],
+    zmin: 0,
     showscale: scale !== undefined,
     colorbar: { title: { text: plain(scale ?? ''), side: 'right' }, thickness: 8, outlinewidth: 0, xpad: 4 },
     hoverongaps: false,
@@ -24,7 +28,9 @@ function cellsTrace({ name, x, y, z, scale }: Series & { kind: 'cells' }, color:
 }
 
 function tracesOf(series: Series): Data[] {
-  const color = colour(series.role === 'answer' ? 'accent' : 'host');
+  const color = colour(
+    series.shade === undefined ? roleColours[series.role] : `shade${String(series.shade)}`,
+  );
   if (series.kind === 'cells') return [cellsTrace(series, color)];
   const shared = {
     type: 'scatter',
@@ -49,7 +55,7 @@ function tracesOf(series: Series): Data[] {
       ...shared,
       mode: 'markers',
       y: series.y,
-      marker: { color, size, symbol: series.role === 'answer' ? 'diamond' : 'circle' },
+      marker: { color, size, symbol: series.role === 'answer' ? 'diamond' : shadeSymbols[series.shade ?? 0] },
     },
   ];
 }
@@ -60,9 +66,10 @@ function wholeTicks(chart: Chart): { dtick?: number; hoverformat: string } {
   return { hoverformat: ',d', ...(isShort && { dtick: 1 }) };
 }
 
-/** As a category axis, so that Plotly thins crowded labels and names them on hover. */
-function labelledAxis({ labels, downward }: Chart['x']): Partial<LayoutAxis> {
+/** Labels make a category axis, so that Plotly thins crowded labels and names them on hover. */
+function scaleOf({ labels, downward, logarithmic }: Chart['x']): Partial<LayoutAxis> {
   return {
+    ...(logarithmic && { type: 'log', exponentformat: 'power', minexponent: 1 }),
     ...(downward && { autorange: 'reversed' }),
     ...(labels && {
       type: 'category',
@@ -72,21 +79,25 @@ function labelledAxis({ labels, downward }: Chart['x']): Partial<LayoutAxis> {
   };
 }
 
-export function chartFigure(chart: Chart): Figure {
+export function chartFigure(chart: Chart, compact = false): Figure {
   const listed = chart.series.filter(({ kind }) => kind !== 'cells');
-  const showlegend = listed.length > 1 || listed[0]?.kind === 'band';
+  const showlegend = !compact && (listed.length > 1 || listed[0]?.kind === 'band');
   return {
     data: chart.series.flatMap(tracesOf),
     layout: {
-      xaxis: { ...axis(chart.x.title), ...(chart.x.whole && wholeTicks(chart)), ...labelledAxis(chart.x) },
+      xaxis: {
+        ...axis(compact ? '' : chart.x.title),
+        ...(chart.x.whole && wholeTicks(chart)),
+        ...scaleOf(chart.x),
+      },
       yaxis: {
         ...axis(chart.y.title),
-        ...labelledAxis(chart.y),
-        ...(chart.y.logarithmic && { type: 'log', exponentformat: 'power', minexponent: 1 }),
+        visible: !compact,
+        ...scaleOf(chart.y),
         ...(chart.equalAxes && { scaleanchor: 'x' }),
       },
       bargap: 0.08,
-      margin: { l: 56, r: 20, t: showlegend ? 52 : 36, b: 40 },
+      margin: compact ? { l: 14, r: 14, t: 32, b: 26 } : { l: 56, r: 20, t: showlegend ? 52 : 36, b: 40 },
       showlegend,
     },
   };

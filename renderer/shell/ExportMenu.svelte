@@ -7,6 +7,7 @@
   function obstacle(what: string): string | undefined {
     if (what in tableExports && bench.run?.origin !== 'here')
       return 'A record keeps only a preview of its tables. Run it again first.';
+    if (what === 'mtx' && bench.tableName !== 'edges') return 'Show the edges of an adjacency run first.';
     return what in chartExports && bench.tab === 'data'
       ? 'Show the result or the timeline first.'
       : undefined;

@@ -113,7 +113,7 @@ export class Bench {
   }
 
   export(what: RunExport | ChartFormat): void {
-    const chart = document.querySelector<HTMLElement>('[data-chart]');
+    const chart = document.querySelector<HTMLElement>('main [data-chart]');
     if (this.runId === undefined) this.status = 'There is no run to export yet';
     else if (what !== 'png' && what !== 'svg')
       this.attempt(request('exportRun', this.runId, what, this.tableName));

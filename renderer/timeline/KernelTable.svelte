@@ -27,9 +27,9 @@
         <td>{name}</td>
         <td>{geometry && formatExtent(geometry.blocks)}</td>
         <td>{geometry && formatExtent(geometry.threads)}</td>
-        <td>{formatCount(registers)}</td>
-        <td>{formatBytes(sharedBytes)}</td>
-        <td>{formatShare(occupancy)}</td>
+        <td>{geometry && formatCount(registers)}</td>
+        <td>{geometry && formatBytes(sharedBytes)}</td>
+        <td>{geometry && formatShare(occupancy)}</td>
         <td>{declared && `${formatBytes(declared.accessBytes)} / ${formatBytes(declared.strideBytes)}`}</td>
       </tr>
     {/each}

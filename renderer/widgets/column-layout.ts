@@ -4,7 +4,7 @@ import type { Page } from '../../main/engine/pages';
 export const pageColumns = 60;
 
 export function widthOfText(length: number): number {
-  return Math.round(Math.min(30, Math.max(5, length)) * 7.3) + 24;
+  return Math.round(Math.min(72, Math.max(5, length)) * 7.3) + 24;
 }
 
 export interface PlacedColumn {

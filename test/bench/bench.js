@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { listDevices } from '../../out/main/engine.js';
+import { adjacencyWorkloads } from './adjacency.js';
 import { argmaxWorkloads } from './argmax.js';
 import { circleWorkloads } from './circle.js';
 import { subsetsWorkloads } from './subsets.js';
@@ -15,7 +16,7 @@ console.log(
 );
 
 const filters = process.argv.slice(2);
-const chosen = [...argmaxWorkloads, ...circleWorkloads, ...subsetsWorkloads].filter(
+const chosen = [...argmaxWorkloads, ...circleWorkloads, ...subsetsWorkloads, ...adjacencyWorkloads].filter(
   ({ name }) => filters.every((filter) => name.includes(filter)) && !(noGpuReason && name.startsWith('GPU')),
 );
 const folder = mkdtempSync(join(tmpdir(), 'warpbench-bench-'));

@@ -3,11 +3,12 @@
 import json
 import sys
 
+import adjacency_peers
 import argmax_peers
 import circle_peers
 import subsets_peers
 
-JOBS = {**argmax_peers.JOBS, **circle_peers.JOBS, **subsets_peers.JOBS}
+JOBS = {**argmax_peers.JOBS, **circle_peers.JOBS, **subsets_peers.JOBS, **adjacency_peers.JOBS}
 
 for line in sys.stdin:
     request = json.loads(line)

@@ -3,13 +3,22 @@ import { expect } from '@playwright/test';
 import { warpbench } from '../support/cli.js';
 import { test } from './app.js';
 
-test('the example gives the planted model, its plots, and the plot of a clicked model', async ({ launch, scratch }) => {
+test('the example gives the planted model, its plots, and the plot of a clicked model', async ({
+  launch,
+  scratch,
+}) => {
   const { page, gridRow, traces, screenshot, menu } = await launch();
   await menu('example-subsets');
   await expect(page.getByTestId('forecast')).toHaveText('65,535 subsets, estimated at under a second.');
 
   const sizes = ['--rows', '100', '--predictors', '16', '--coefficient', '0.8'];
-  const planted = warpbench('generate', 'subsets', '--out', scratch.path('example.csv'), ...sizes).stdout.match(/x\d+/g);
+  const planted = warpbench(
+    'generate',
+    'subsets',
+    '--out',
+    scratch.path('example.csv'),
+    ...sizes,
+  ).stdout.match(/x\d+/g);
   const [, best] = await traces('Columns in each model');
   expect(best.z.flat().filter(Boolean).length).toBeGreaterThanOrEqual(planted.length);
   expect((await traces('BIC against size'))[0].x).toHaveLength(16);
@@ -25,7 +34,10 @@ test('the example gives the planted model, its plots, and the plot of a clicked 
   await screenshot('subsets-dark');
 });
 
-test('a hopeless search is refused, a long one can be cancelled, and a list is scored', async ({ launch, scratch }) => {
+test('a hopeless search is refused, a long one can be cancelled, and a list is scored', async ({
+  launch,
+  scratch,
+}) => {
   const path = scratch.path('wide.csv');
   warpbench('generate', 'subsets', '--out', path, '--predictors', '200');
   const app = await launch(path);
@@ -56,6 +68,9 @@ test('a hopeless search is refused, a long one can be cancelled, and a list is s
   expect(exported).toBe(warpbench('run', 'subsets', path, '--target', 'y', '--list', list).stdout);
 
   // The page cannot name a file that the user did not choose.
-  const reply = await page.evaluate((other) => window.warpbench.request('plan', 1, 'subsets', { target: 'y', list: other }), path);
+  const reply = await page.evaluate(
+    (other) => window.warpbench.request('plan', 1, 'subsets', { target: 'y', list: other }),
+    path,
+  );
   expect(reply.failure).toMatchObject({ field: 'list', message: 'Choose this file again.' });
 });

@@ -1,11 +1,13 @@
 // Small enough to run under compute-sanitizer: `npm run test:sanitizer`.
 import { describe, expect, test } from 'vitest';
-import { closeDataset } from '../../main/engine/datasets';
+import { closeDataset, generateDataset } from '../../main/engine/datasets';
+import { adjacency } from '../../main/operations/adjacency';
 import { argmax } from '../../main/operations/argmax';
 import { expectedExtrema, extremaOf, randomRows } from '../support/argmax-suite';
 import { circlesOf, expectCircle, mixedGroups } from '../support/clouds';
 import { datasetOf, hasGpu, noGpuReason } from '../support/engine';
 import { scratchFolder } from '../support/files';
+import { graphOf } from '../support/graphs';
 import { datasetOfColumns, expectModels, randomColumns, regress } from '../support/regression';
 
 const scratch = scratchFolder();
@@ -78,6 +80,33 @@ describe.skipIf(!hasGpu)(`every variant at odd geometries ${noGpuReason ?? ''}`,
     for (const geometry of geometries.with(-1, { blocks: '160x8', threads: mostThreads })) {
       const found = await regress(dataset, { ...given, backend: 'cuda', variant, ...geometry });
       expectModels(found.models, expected.models, JSON.stringify(geometry));
+    }
+    await closeDataset(dataset);
+  });
+
+  test.each([
+    [
+      { rows: '131', noise: '0.01' },
+      { kind: 'lines', threshold: '0.02' },
+    ],
+    [{ rows: '131' }, { kind: 'lines', threshold: '2e-5' }],
+    [{ rows: '131', kind: 'points', dimensions: '5', noise: '1' }, { threshold: '3' }],
+    [
+      { rows: '6001', vertices: '0' },
+      { kind: 'lines', threshold: '0.01' },
+    ],
+    [{ rows: '6001', kind: 'points', vertices: '0' }, { threshold: '5' }],
+  ])('adjacency of %o', async (sizes, given) => {
+    const dataset = await generateDataset(adjacency, sizes);
+    const { edges, nodes, matrix } = await graphOf(dataset, 0, { ...given, backend: 'cpu' });
+    for (const variant of dataset.matrix.rows < 200 ? ['tuned', 'triangular', 'full'] : ['tuned']) {
+      const least = { blocks: '1', threads: variant === 'tuned' ? '32' : '1' };
+      for (const geometry of geometries.with(1, least).with(-1, { blocks: '160x8', threads: '256' })) {
+        const options = { ...given, backend: 'cuda', variant, ...geometry };
+        const found = await graphOf(dataset, 0, options);
+        expect([found.edges.join(), found.nodes.join()]).toEqual([edges.join(), nodes.join()]);
+        expect((await graphOf(dataset, 0, { ...options, keep: 'matrix' })).matrix.equals(matrix)).toBe(true);
+      }
     }
     await closeDataset(dataset);
   });

@@ -16,7 +16,7 @@ const instantSeconds = 0.01;
 // native side counts it, and for the variants that fit each subset from the rows, products and subsets.
 const rates = {
   cpu: { exhaustive: 1e9, pruned: 1e9, products: 2e8, subsets: 1e6 },
-  gpu: { exhaustive: 2e9, pruned: 5e8, products: 2e8, subsets: 1e5 },
+  gpu: { exhaustive: 2e9, pruned: 8e8, products: 2e8, subsets: 1e5 },
 };
 const heapSlowdown = 10;
 

@@ -9,30 +9,43 @@ namespace warpbench::subsets {
 // The forced terms, and the optional ones at these rising places.
 inline Subset withForced(const Problem& problem, const std::vector<int>& places) {
   Subset subset = problem.forced;
+  subset.reserve(subset.size() + places.size());
   for (const int place : places) subset.push_back(problem.optional[place]);
   std::inplace_merge(subset.begin(), subset.end() - std::ssize(places), subset.end());
   return subset;
 }
 
 // Every subset that the problem asks about, by size and then with the earlier columns first.
-template <class Visit>
-void forEachSubset(const Problem& problem, Visit visit) {
-  const int items = static_cast<int>(problem.optional.size()),
-            fixed = static_cast<int>(problem.forced.size());
-  for (int taken = problem.minSize - fixed; taken <= problem.maxSize - fixed; ++taken) {
-    std::vector<int> places(taken);
-    std::iota(places.begin(), places.end(), 0);
-    for (;;) {
-      visit(withForced(problem, places));
-      int moving = taken - 1;
-      while (moving >= 0 && places[moving] == items - taken + moving) --moving;
-      if (moving < 0) break;
-      std::iota(places.begin() + moving, places.end(), places[moving] + 1);
-    }
-  }
-}
+class Combinations {
+ public:
+  explicit Combinations(const Problem& problem) : problem_(problem) { startOn(problem.minSize - problem.forced.size()); }
 
-// The one that `forEachSubset` visits at that turn.
+  bool isDone() const { return std::ssize(problem_.forced) + std::ssize(places_) > problem_.maxSize; }
+
+  Subset next() {
+    Subset subset = withForced(problem_, places_);
+    const int taken = static_cast<int>(places_.size()), slack = static_cast<int>(problem_.optional.size()) - taken;
+    int moving = taken - 1;
+    while (moving >= 0 && places_[moving] == slack + moving) --moving;
+    if (moving < 0) {
+      startOn(taken + 1);
+    } else {
+      std::iota(places_.begin() + moving, places_.end(), places_[moving] + 1);
+    }
+    return subset;
+  }
+
+ private:
+  void startOn(size_t taken) {
+    places_.resize(taken);
+    std::iota(places_.begin(), places_.end(), 0);
+  }
+
+  const Problem& problem_;
+  std::vector<int> places_;
+};
+
+// The one that `Combinations` gives at that turn.
 inline Subset subsetAt(const Problem& problem, double turn) {
   const int items = static_cast<int>(problem.optional.size());
   int left = problem.minSize - static_cast<int>(problem.forced.size());

@@ -22,12 +22,13 @@ struct CpuTeam {
     for (int index = 0; index < count; ++index) visit(index);
   }
 
-  template <class Visit>
-  static void eachEntry(int rows, Visit visit) {
+  // Sets each entry of a triangle to its `value`, which may read that entry of it but no other.
+  template <class Value>
+  static void fill(double* target, int rows, Value value) {
     for (int row = 0; row < rows; ++row) {
       const int start = triangle(row);
 #pragma omp simd
-      for (int column = 0; column <= row; ++column) visit(row, column, start + column);
+      for (int column = 0; column <= row; ++column) target[start + column] = value(row, column, start + column);
     }
   }
 

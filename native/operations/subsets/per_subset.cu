@@ -194,7 +194,15 @@ Bundle fitEverySubset(const Bundle& request, const Reduced& reduced, Fitter<onHe
   const double total = problem.subsetCount();
   double done = 0, listed = 0;
 
-  const auto flush = [&] {
+  Combinations all(problem);
+  const auto fitBatch = [&] {
+    run.onHost("list subsets", [&] {
+      for (; !all.isDone() && listed - done < fitter.needs.subsets; ++listed) {
+        const Subset subset = all.next();
+        asTerms.add(subset);
+        asColumns.add(problem.columnsOf(subset));
+      }
+    });
     const List terms = asTerms.finish(), columns = asColumns.finish();
     run.copyIn("starts", starts, columns.starts->data(), columns.starts->bytes());
     run.copyIn("members", members, columns.members->data(), columns.members->bytes());
@@ -213,12 +221,7 @@ Bundle fitEverySubset(const Bundle& request, const Reduced& reduced, Fitter<onHe
     done = listed;
   };
   const bool cancelled = isCancelledDuring([&] {
-    forEachSubset(problem, [&](const Subset& subset) {
-      asTerms.add(subset);
-      asColumns.add(problem.columnsOf(subset));
-      if (++listed - done == fitter.needs.subsets) flush();
-    });
-    if (listed > done) flush();
+    while (!all.isDone()) fitBatch();
   });
   Bundle result = shortlist.result();
   if (cancelled) result.values["incomplete"] = true;

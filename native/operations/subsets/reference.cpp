@@ -95,17 +95,18 @@ Bundle rankAll(const Problem& problem, const PlainRegression& regression, Job& j
   const double total = problem.subsetCount();
   double seen = 0;
   const bool cancelled = isCancelledDuring([&] {
-    forEachSubset(problem, [&](const Subset& subset) {
+    for (Combinations all(problem); !all.isDone();) {
+      const Subset subset = all.next();
       job.report(++seen / total);
       const auto fit = regression.fit(subset);
-      if (std::isnan(fit.residual)) return;
+      if (std::isnan(fit.residual)) continue;
       auto& best = bySize[subset.size()];
       const auto worse = std::ranges::find_if(best, [&](const auto& entry) {
         return fit.residual + fit.rounding + entry.first.rounding < entry.first.residual;
       });
       best.insert(worse, {fit, subset});
       if (best.size() > problem.best) best.pop_back();
-    });
+    }
   });
 
   ListBuilder models;

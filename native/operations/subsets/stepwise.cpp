@@ -13,8 +13,8 @@ class Stepwise {
   Stepwise(const Problem& problem, const std::vector<double>& crossProducts)
       : problem_(problem), rows_(problem.design.width), entries_(triangle(rows_)), spare_(rows_) {
     const auto columnOf = [&](int row) { return row == 0 ? rows_ - 1 : row - 1; };
-    CpuTeam::eachEntry(rows_, [&](int row, int column, int entry) {
-      entries_[entry] = crossProducts[entryAt(columnOf(row), columnOf(column))];
+    CpuTeam::fill(entries_.data(), rows_, [&](int row, int column, int) {
+      return crossProducts[entryAt(columnOf(row), columnOf(column))];
     });
   }
 

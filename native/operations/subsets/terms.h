@@ -23,6 +23,7 @@ using Members = std::span<const uint16_t>;
 
 inline Subset columnsOf(Members subset, std::span<const Term> terms) {
   Subset columns;
+  columns.reserve(subset.size() + 1);
   bool hasConstant = false;
   for (const uint16_t member : subset) {
     const Term& term = terms[member];

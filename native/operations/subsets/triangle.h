@@ -22,8 +22,8 @@ HOST_DEVICE bool eliminate(const Team& team, const double* source, int rows, int
     const double* pivots = source + triangle(last);
     if (!(pivots[last] * sign > 0)) return false;
     const double inverse = 1 / pivots[last];
-    team.eachEntry(last, [=](int row, int column, int entry) {
-      target[entry] = source[entry] - pivots[row] * inverse * pivots[column];
+    team.fill(target, last, [=](int row, int column, int entry) {
+      return source[entry] - pivots[row] * inverse * pivots[column];
     });
   }
   return true;

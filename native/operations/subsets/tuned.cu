@@ -9,25 +9,20 @@
 namespace warpbench::subsets {
 namespace {
 
-int64_t knob(const char* n, int64_t d) {
-  const char* v = getenv(n);
-  return v ? atoll(v) : d;
-}
-
-template <class Walk>
+template <class Walk, class Team>
 __device__ __forceinline__ void serve(const Board& board) {
-  if (Warp::rank() >= board.teams) return;
-  Worker worker(Warp(), board, static_cast<uint32_t>(Warp::rank()));
+  if (Team::rank() >= board.teams) return;
+  Worker worker(Team(), board, static_cast<uint32_t>(Team::rank()));
   worker.serve(Walk{});
   if (worker.team.leads() && worker.work > 0) atomicAdd(&board.counters->work, worker.work);
 }
 
 __global__ void __launch_bounds__(256, 1) searchExhaustive(const __grid_constant__ Board board) {
-  serve<ExhaustiveWalk>(board);
+  serve<ExhaustiveWalk, Warp<8>>(board);
 }
 
 __global__ void __launch_bounds__(1024) searchPruned(const __grid_constant__ Board board) {
-  serve<PrunedWalk>(board);
+  serve<PrunedWalk, Warp<2>>(board);
 }
 
 Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
@@ -36,14 +31,15 @@ Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
   const bool isPruned = problem.search == Search::pruned;
   const void* function = reinterpret_cast<const void*>(isPruned ? searchPruned : searchExhaustive);
   const Extent threads = target.threadsOr(128);
-  const Extent blocks = target.blocksOr(target.residentBlocks(function, threads) / knob("DIV", 1));
+  // More teams would split a pruned tree finer, and opening the extra nodes costs more than they gain.
+  const Extent blocks = target.blocksOr(target.residentBlocks(function, threads) / (isPruned ? 2 : 1));
   return {isPruned ? "search pruned" : "search exhaustive", function, {blocks, threads}, {8, 8}};
 }
 
 // Some milliseconds at first, so that the limits tighten early, and longer as the search goes on, so that its
 // timeline stays short.
 int64_t workInRound(const Problem& problem, const GpuInfo& device, int round) {
-  const int64_t first = problem.search == Search::pruned ? knob("PW", 200'000) : knob("EW", 4'000'000);
+  const int64_t first = problem.search == Search::pruned ? 800'000 : 4'000'000;
   return first * std::min(1 + round / 32, 32) * 2 / std::max(2, device.float64Slowdown / 4);
 }
 

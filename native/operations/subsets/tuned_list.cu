@@ -102,16 +102,15 @@ Bundle scoreListOnGpu(const Bundle& request, const Reduced& reduced, const Kerne
   starts.requireAll();
   members.requireAll();
 
-  const auto inSlices = [&](const Kernel& which, uint64_t columns, auto... more) {
-    for (scoring.begin = 0; scoring.begin < count; scoring.begin = scoring.end) {
-      scoring.end = std::min(count, scoring.begin + sliceFor(which, columns));
-      const Work work =
-          &which == &kernel ? listWork(list.view(), scoring.begin, scoring.end - scoring.begin) : Work{};
-      run.launch(which, work, scoring, more...);
-      if (scoring.end < count) run.checkpoint(static_cast<double>(scoring.end) / count);
-    }
+  const auto score = [&](const Kernel& which, uint64_t columns, auto... more) {
+    run.inSlices(count, sliceFor(which, columns), [&](uint64_t begin, uint64_t end) {
+      scoring.begin = begin;
+      scoring.end = end;
+      run.launch(which, &which == &kernel ? listWork(list.view(), begin, end - begin) : Work{}, scoring,
+                 more...);
+    });
   };
-  inSlices(kernel, std::min<uint64_t>(widest, mostInRegisters));
+  score(kernel, std::min<uint64_t>(widest, mostInRegisters));
   if (widest > mostInRegisters) {
     constexpr uint64_t threads = 32, mostBytes = 512 << 20;
     const uint64_t entries = triangle(static_cast<int>(widest) + 1);
@@ -121,7 +120,7 @@ Bundle scoreListOnGpu(const Bundle& request, const Reduced& reduced, const Kerne
         std::clamp<uint64_t>(affordable, 1, std::min<uint64_t>(divideUp(count, threads), 2048));
     const Kernel wide{
         "score wide subsets", reinterpret_cast<const void*>(scoreWide), {{blocks}, {threads}}, {8, 8}};
-    inSlices(wide, widest, run.allocate<double>("triangles", blocks * threads * entries));
+    score(wide, widest, run.allocate<double>("triangles", blocks * threads * entries));
   }
 
   const MatrixPtr scores = run.download("scores", scoring.scores, {count, 1, Dtype::float64});

@@ -14,6 +14,7 @@ __device__ __forceinline__ double quickReciprocal(double value) {
 }
 
 // The lanes of one warp, which are fewer than 32 at the end of an odd block. `CpuTeam` describes the members.
+template <int batch>
 class Warp {
  public:
   using Real = double;
@@ -42,10 +43,10 @@ class Warp {
     sync();
   }
 
-  template <class Visit>
-  __device__ __forceinline__ void eachEntry(int rows, Visit visit) const {
+  template <class Value>
+  __device__ __forceinline__ void fill(double* target, int rows, Value value) const {
     sync();
-    eachEntryFrom(0, rows, visit);
+    eachEntry(0, rows, value, [=](int, int entry, double found) { target[entry] = found; });
     sync();
   }
 
@@ -59,9 +60,8 @@ class Warp {
   template <class Holds>
   __device__ __forceinline__ int highestRow(int begin, int end, Holds holds) const {
     int found = begin - 1;
-    eachEntryFrom(begin, end, [&](int row, int column, int entry) {
-      found = holds(row, column, entry) & (column > 0) & (column < row) ? row : found;
-    });
+    eachEntry(begin, end, [=](int row, int column, int entry) { return holds(row, column, entry) & (column > 0) & (column < row); },
+              [&](int row, int, bool held) { found = held ? row : found; });
     return greatest(found);
   }
 
@@ -76,14 +76,28 @@ class Warp {
   __device__ static double reciprocal(double value) { return quickReciprocal(value); }
 
  private:
-  // Neighbouring lanes take neighbouring entries, across the ends of rows.
-  template <class Visit>
-  __device__ __forceinline__ void eachEntryFrom(int begin, int end, Visit visit) const {
-    int row = begin, column = lane_;
-    for (int entry = triangle(begin) + lane_; entry < triangle(end); entry += lanes_, column += lanes_) {
-      while (column > row) column -= ++row;
-      visit(row, column, entry);
-    }
+  // Neighbouring lanes take neighbouring entries, across the ends of rows. A lane computes a batch before it uses
+  // any, so that their loads overlap.
+  template <class Compute, class Use>
+  __device__ __forceinline__ void eachEntry(int begin, int end, Compute compute, Use use) const {
+    int row = begin, column = lane_, entry = triangle(begin) + lane_;
+    const auto take = [&]<int count>(std::integral_constant<int, count>) {
+      for (; entry + (count - 1) * lanes_ < triangle(end); entry += count * lanes_) {
+        int rows[count], columns[count];
+        decltype(compute(0, 0, 0)) found[count];
+#pragma unroll
+        for (int at = 0; at < count; ++at, column += lanes_) {
+          while (column > row) column -= ++row;
+          rows[at] = row, columns[at] = column;
+        }
+#pragma unroll
+        for (int at = 0; at < count; ++at) found[at] = compute(rows[at], columns[at], entry + at * lanes_);
+#pragma unroll
+        for (int at = 0; at < count; ++at) use(rows[at], entry + at * lanes_, found[at]);
+      }
+    };
+    if (triangle(end) - triangle(begin) >= batch * lanes_) take(std::integral_constant<int, batch>());
+    take(std::integral_constant<int, 1>());
   }
 
   __device__ int greatest(int value) const {

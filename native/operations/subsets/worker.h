@@ -28,6 +28,7 @@ class Worker {
       const uint32_t index = team.claim(board.counters->claimed);
       if (index >= board.nodeCount) return;
       node = board.nodes + uint64_t{index} * board.nodeWords();
+      claimedAt_ = work;
       walk(*this);
       stopping_ |= work >= board.workPerTeam;
     }
@@ -73,8 +74,8 @@ class Worker {
     team.sync();
 
     const double* products = board.crossProducts;
-    team.eachEntry(rows, [=](int row, int column, int entry) {
-      entries[entry] = products[entryAt(columnAt[row], columnAt[column])];
+    team.fill(entries, rows, [=](int row, int column, int) {
+      return products[entryAt(columnAt[row], columnAt[column])];
     });
     opened.isFullRank = eliminate(team, entries, rows, rows - opened.rows, 1, entries);
     charge(int64_t{rows - opened.rows + 1} * triangle(rows) / 2);
@@ -82,9 +83,9 @@ class Worker {
     return opened;
   }
 
-  // Opening a node is no progress, so the least work counts from here.
+  // Opening a node is no progress, so the longer it took, the longer the team walks before it hands anything back.
   HOST_DEVICE void beginWalk() {
-    nextLook_ = work + leastWork;
+    nextLook_ = work + leastWork + (work - claimedAt_) / 2;
     openedAt = work;
   }
 
@@ -135,7 +136,7 @@ class Worker {
   int64_t work = 0, openedAt = 0;
 
  private:
-  int64_t nextLook_ = 0;
+  int64_t claimedAt_ = 0, nextLook_ = 0;
   bool stopping_ = false;
 };
 

@@ -46,8 +46,8 @@ void GpuRun::fill(const std::string& name, void* target, int byte, uint64_t byte
                    [&](auto stream) { return cudaMemsetAsync(target, byte, bytes, stream); });
 }
 
-void GpuRun::launchWith(const Kernel& kernel, Work work, void** arguments) {
-  KernelReport& report = load(kernel);
+void GpuRun::recordKernel(KernelReport& report, Work work,
+                          const std::function<cudaError_t(cudaStream_t)>& enqueue) {
   report.work.bytes += work.bytes;
   report.work.operations += work.operations;
   ++report.launches;
@@ -55,10 +55,32 @@ void GpuRun::launchWith(const Kernel& kernel, Work work, void** arguments) {
     const uint64_t bytes = 2 * device().cacheBytes;
     fill("overwrite L2 cache", allocateBytes("cache filler", bytes), 0x5a, bytes);
   }
-  recorder_.record(kernel.name, SpanKind::kernel, Lane::compute, work.bytes, [&](auto stream) {
+  recorder_.record(report.name, SpanKind::kernel, Lane::compute, work.bytes, enqueue);
+}
+
+void GpuRun::callLibrary(const std::string& name, Work work,
+                         const std::function<cudaError_t(cudaStream_t)>& enqueue) {
+  const auto found = std::ranges::find(kernels_, name, &KernelReport::name);
+  recordKernel(found != kernels_.end() ? *found : kernels_.emplace_back(KernelReport{name, {}}), work,
+               enqueue);
+}
+
+void GpuRun::launchWith(const Kernel& kernel, Work work, void** arguments) {
+  recordKernel(load(kernel), work, [&](cudaStream_t stream) {
     return cudaLaunchKernel(kernel.function, toDim3(kernel.geometry.blocks), toDim3(kernel.geometry.threads),
                             arguments, kernel.dynamicSharedBytes, stream);
   });
+}
+
+void GpuRun::inSlices(uint64_t count, uint64_t slice, const std::function<void(uint64_t, uint64_t)>& launch) {
+  // An inner loop over the only slice of an outer one is the whole job.
+  const int depth = count > slice ? ++sliceDepth_ : 0;
+  for (uint64_t begin = 0; begin < count; begin += slice) {
+    launch(begin, std::min(count, begin + slice));
+    if (begin + slice < count)
+      checkpoint(depth > 1 ? checkpointFraction_ : static_cast<double>(begin + slice) / count);
+  }
+  sliceDepth_ -= depth > 0;
 }
 
 void GpuRun::checkpoint(double fractionLaunched) {

@@ -53,6 +53,15 @@ class GpuRun {
     launchWith(kernel, work, addresses);
   }
 
+  // Records the kernels that a library such as CUB puts on the stream as one.
+  void callLibrary(const std::string& name, Work work,
+                   const std::function<cudaError_t(cudaStream_t)>& enqueue);
+
+  // Calls `launch` for each range of `slice` of `count` items, with a checkpoint between two. In a call from
+  // within another, the progress is that of the outer one.
+  void inSlices(uint64_t count, uint64_t slice,
+                const std::function<void(uint64_t begin, uint64_t end)>& launch);
+
   // Call between launches of long work. It lets the host run just one call ahead of the GPU, which keeps
   // progress true and Cancel prompt.
   void checkpoint(double fractionLaunched);
@@ -73,6 +82,7 @@ class GpuRun {
  private:
   std::byte* allocateBytes(const std::string& name, uint64_t bytes);
   void launchWith(const Kernel& kernel, Work work, void** arguments);
+  void recordKernel(KernelReport& report, Work work, const std::function<cudaError_t(cudaStream_t)>& enqueue);
   void fill(const std::string& name, void* target, int byte, uint64_t bytes);
 
   Context& context_;
@@ -85,6 +95,7 @@ class GpuRun {
   bool launched_ = false;
   cudaEvent_t checkpointEvent_ = nullptr;
   double checkpointFraction_ = 0;
+  int sliceDepth_ = 0;
 };
 
 }  // namespace warpbench

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/portable.h"
 #include "runtime/run.h"
 
 namespace warpbench {
@@ -12,6 +13,15 @@ struct Kernel {
   Declared declared = {};
   uint64_t dynamicSharedBytes = 0;
 };
+
+inline constexpr uint64_t coveringThreads = 256;
+
+// A helper kernel with a thread for each of `count` items, of which it reads `itemBytes`.
+template <class Function>
+Kernel kernelCovering(std::string name, Function* function, uint64_t count, uint64_t itemBytes) {
+  const Geometry geometry{{std::max<uint64_t>(1, divideUp(count, coveringThreads))}, {coveringThreads}};
+  return {std::move(name), reinterpret_cast<const void*>(function), geometry, {itemBytes, itemBytes}};
+}
 
 // What a variant chooses its geometry from.
 struct GpuTarget {

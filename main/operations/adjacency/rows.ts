@@ -1,0 +1,116 @@
+// Finds the coordinates in a dataset, and puts them in the form that the native side reads.
+import { countOf, formatCount, formatShape, listSome } from '../../../common/units';
+import {
+  columnCount,
+  derive,
+  findColumn,
+  findColumns,
+  isDerived,
+  numericColumn,
+  positionsNamed,
+  type Dataset,
+} from '../../core/dataset';
+import { inputError, quote } from '../../core/errors';
+import { matrixOf, runTask, type Control } from '../../core/native';
+import type { Bundle } from '../../core/native-types';
+import type { Parameters } from './parameters';
+
+export const lineColumns = ['x', 'y', 'z', 'dx', 'dy', 'dz'];
+const mostRows = 2 ** 31 - 1;
+
+export interface Coordinates {
+  /** In the dataset's matrix. */
+  columns: number[];
+  notices: string[];
+}
+
+export function nameOf({ names }: Dataset, column: number): string {
+  return names?.[column] ?? `column ${String(column)}`;
+}
+
+function byDefault(dataset: Dataset, { kind }: Parameters): Coordinates {
+  const isNamed = lineColumns.every((name) => positionsNamed(dataset, name).length > 0);
+  if (kind === 'lines' && isNamed)
+    return {
+      columns: lineColumns.map((name) =>
+        numericColumn(dataset, findColumn(dataset, name, 'columns'), 'columns'),
+      ),
+      notices: [],
+    };
+  const all = Array.from({ length: dataset.matrix.columns }, (_, column) => column);
+  const isIndex = (column: number): boolean => /^(id|index)$/i.test(dataset.names?.[column] ?? '');
+  const columns = all.filter((column) => !isIndex(column));
+  const notices: string[] = [];
+  if (dataset.names && (columns.length < columnCount(dataset) || (kind === 'points' && columns.length > 3)))
+    notices.push(
+      `Took ${listSome(
+        columns.map((column) => quote(nameOf(dataset, column))),
+        8,
+      )} as the coordinates.`,
+    );
+  if (isNamed)
+    notices.push('Each row was taken as one point. If the rows are tracks, set the kind to lines.');
+  return { columns, notices };
+}
+
+export function chooseCoordinates(dataset: Dataset, given: Parameters): Coordinates {
+  if (dataset.shape.length === 3)
+    throw inputError(
+      `${dataset.name} is ${formatShape(dataset.shape)}. Adjacency needs a table, with one row for each point or line.`,
+    );
+  if (dataset.matrix.rows > mostRows)
+    throw inputError(`Adjacency takes up to ${formatCount(mostRows)} rows.`);
+  const chosen =
+    given.columns === undefined
+      ? byDefault(dataset, given)
+      : {
+          columns: findColumns(dataset, given.columns, 'columns').map((at) =>
+            numericColumn(dataset, at, 'columns'),
+          ),
+          notices: [],
+        };
+  const { length } = chosen.columns;
+  if (given.kind === 'lines' && length !== lineColumns.length)
+    throw inputError(
+      `A line needs six columns, for ${lineColumns.join(',')}, not ${countOf(length, 'column')}. Name them.`,
+      'columns',
+    );
+  if (length === 0) throw inputError('Name at least one column of coordinates.', 'columns');
+  return chosen;
+}
+
+/** Float columns that stand side by side are read where they are. Anything else is copied once. */
+function gatheringKey({ matrix }: Dataset, { columns }: Coordinates): string | undefined {
+  const liesReady =
+    matrix.dtype.startsWith('float') && columns.every((column, at) => column - at === columns[0]);
+  return liesReady ? undefined : ['adjacency', ...columns].join();
+}
+
+export function needsGathering(dataset: Dataset, coordinates: Coordinates): boolean {
+  const key = gatheringKey(dataset, coordinates);
+  return key !== undefined && !isDerived(dataset, 'arranged', key);
+}
+
+/** The native request. */
+export async function requestOf(
+  dataset: Dataset,
+  coordinates: Coordinates,
+  given: Parameters,
+  control: Control,
+): Promise<Bundle> {
+  const { matrix } = dataset;
+  const { columns } = coordinates;
+  const key = gatheringKey(dataset, coordinates);
+  const gather = (): Promise<Bundle> =>
+    runTask('adjacency', 'gather', { matrix, columns: matrixOf('int32', 1, columns) }, control, 'Arranging');
+  return {
+    ...(key === undefined
+      ? { data: matrix, firstColumn: columns[0] }
+      : { ...(await derive(dataset, 'arranged', key, gather)), firstColumn: 0 }),
+    dimensions: columns.length,
+    kind: given.kind,
+    threshold: given.threshold ?? 0,
+    keep: given.keep ?? 'edges',
+    parallelSine: matrix.dtype === 'float32' ? 1e-6 : 1e-12,
+  };
+}

@@ -1,0 +1,254 @@
+// A warp for each tile of the upper half. A lane keeps its rows in registers and meets 32 columns at a time
+// from shared memory, which gives it a word of the matrix. Shuffles transpose the words for the lower half.
+// The filters' float32 arithmetic limits it.
+#include "operations/adjacency/filters.h"
+#include "operations/adjacency/gpu_graph.h"
+#include "operations/adjacency/triangle_index.h"
+#include "runtime/cuda/grid.cuh"
+
+namespace warpbench::adjacency {
+namespace {
+
+// Below this, small tiles keep more of the device busy.
+constexpr uint32_t leastRowsForLargeTiles = 6000, mostRowsForStrips = 640;
+constexpr uint64_t bandBytes = 256 << 20;
+
+struct Tiling {
+  Rows rows;
+  Band band;
+  UpperTiles tiles;
+  uint64_t begin, end;
+  bool mirrored;
+};
+
+// Gathers the verdicts on 32 columns, last first.
+struct Signs {
+  uint32_t inside = 0, outside = 0;
+
+  __device__ void push(const Verdict& verdict) {
+    inside = __funnelshift_l(__float_as_uint(verdict.inside), inside, 1);
+    outside = __funnelshift_l(__float_as_uint(verdict.outside), outside, 1);
+  }
+};
+
+// Each judge takes `height` rows for each lane, 32 apart, and gives their signs for 32 columns.
+template <class Filter, int rowsPerLane, int width = 32>
+class FeatureJudge {
+ public:
+  static constexpr int height = rowsPerLane;
+  struct alignas(16) Column {
+    typename Filter::Real features[Filter::shared];
+  };
+
+  __device__ FeatureJudge(const Rows& rows, uint32_t top, unsigned lane)
+      : rows_(rows), origin_(originAt(rows, top)) {
+#pragma unroll
+    for (int at = 0; at < height; ++at)
+      Filter::describe(rows, min(top + 32 * at + lane, rows.count - 1), origin_, own_[at]);
+  }
+
+  __device__ void operator()(uint32_t left, unsigned lane, Column* columns, Signs* signs) const {
+    typename Filter::Real features[Filter::count];
+    Filter::describe(rows_, min(left + lane % width, rows_.count - 1), origin_, features);
+    __syncwarp();
+    memcpy(columns + lane, features, sizeof(Column));
+    __syncwarp();
+    const float reach = static_cast<float>(rows_.threshold * rows_.scale);
+#pragma unroll 4
+    for (int bit = width - 1; bit >= 0; --bit) {
+      const Column column = columns[bit];
+#pragma unroll
+      for (int at = 0; at < height; ++at) {
+        signs[at].push(Filter::judge(
+            own_[at], [&](int feature) { return column.features[feature]; }, reach));
+      }
+    }
+  }
+
+ private:
+  const Rows& rows_;
+  Vector origin_;
+  typename Filter::Real own_[height][Filter::count];
+};
+
+// Points of any dimension, four coordinates at a time.
+class WideJudge {
+ public:
+  static constexpr int height = 1;
+  using Column = float4;
+
+  __device__ WideJudge(const Rows& rows, uint32_t top, unsigned) : rows_(rows), top_(top) {}
+
+  __device__ void operator()(uint32_t left, unsigned lane, Column* columns, Signs* signs) const {
+    float squares[32]{}, size = 0;
+    for (uint32_t axis = 0; axis < rows_.dimensions; axis += 4) {
+      const float4 own = coordinates(top_ + lane, axis), shared = coordinates(left + lane, axis);
+      size += own.x * own.x + own.y * own.y + own.z * own.z + own.w * own.w;
+      __syncwarp();
+      columns[lane] = shared;
+      __syncwarp();
+#pragma unroll
+      for (int bit = 0; bit < 32; ++bit) {
+        const float4 other = columns[bit];
+        const float x = own.x - other.x, y = own.y - other.y, z = own.z - other.z, w = own.w - other.w;
+        squares[bit] = squares[bit] + x * x + y * y + z * z + w * w;
+      }
+    }
+    const Shell shell = Shell::around(rows_, sqrtf(size));
+#pragma unroll
+    for (int bit = 31; bit >= 0; --bit) signs->push(shell.judge(squares[bit]));
+  }
+
+ private:
+  __device__ float4 coordinates(uint32_t row, uint32_t first) const {
+    const auto at = [&](uint32_t axis) {
+      return axis < rows_.dimensions ? scaledCoordinate(rows_, min(row, rows_.count - 1), axis, top_) : 0;
+    };
+    return {at(first), at(first + 1), at(first + 2), at(first + 3)};
+  }
+
+  const Rows& rows_;
+  uint32_t top_;
+};
+
+__device__ uint32_t transposed(uint32_t word, unsigned lane) {
+#pragma unroll
+  for (uint32_t half = 16, mask = 0xffff; half > 0; half /= 2, mask ^= mask << half) {
+    const uint32_t other = __shfl_xor_sync(allLanes, word, half);
+    word = lane & half ? (word & ~mask) | (other >> half & mask) : (word & mask) | (other << half & ~mask);
+  }
+  return word;
+}
+
+template <class Judge>
+__global__ void fillTiles(const __grid_constant__ Tiling tiling) {
+  constexpr int height = Judge::height;
+  using Words = Pack<uint32_t, height>;
+  const Rows& rows = tiling.rows;
+  const unsigned lane = threadRank() % warpLanes, warp = threadRank() / warpLanes,
+                 warps = threadCount() / warpLanes;
+  if (warp == warps) return;
+  typename Judge::Column* columns = sharedArray<typename Judge::Column>() + warp * warpLanes;
+  const auto store = [&](uint32_t row, uint32_t column, const Words& words) {
+    if (row < rows.count) *reinterpret_cast<Words*>(tiling.band.row(row) + column / 32) = words;
+  };
+
+  for (uint64_t index = tiling.begin + uint64_t{blockRank()} * warps + warp; index < tiling.end;
+       index += uint64_t{blockCount()} * warps) {
+    const Cell tile = tiling.tiles[index];
+    const uint32_t top = tile.row * 32 * height, firstColumn = tile.column * 32 * height;
+    if (top >= rows.count) continue;
+    const Judge judge(rows, top, lane);
+    Words across[height]{};
+#pragma unroll 1
+    for (uint32_t left = firstColumn; left < firstColumn + 32 * height; left += 32) {
+      Signs signs[height];
+      judge(left, lane, columns, signs);
+      Words down;
+#pragma unroll
+      for (int at = 0; at < height; ++at) {
+        const uint32_t word = settle(rows, top + 32 * at + lane, left, signs[at].inside, signs[at].outside);
+        // Shifting the words along keeps them in registers, which indexing by the loop would not.
+#pragma unroll
+        for (int place = 0; place < height; ++place)
+          across[at].items[place] = place + 1 < height ? across[at].items[place + 1] : word;
+        if (tiling.mirrored) down.items[at] = transposed(word, lane);
+      }
+      if (tiling.mirrored && tile.row != tile.column) store(left + lane, top, down);
+    }
+#pragma unroll
+    for (int at = 0; at < height; ++at) store(top + 32 * at + lane, firstColumn, across[at]);
+  }
+}
+
+// For a matrix so small that the wait for one warp is the whole time: a warp takes 32 rows and only a byte's worth
+// of columns, in both halves.
+template <class Filter>
+__global__ void fillStrips(const __grid_constant__ Tiling tiling) {
+  using Judge = FeatureJudge<Filter, 1, 8>;
+  const Band& band = tiling.band;
+  const unsigned lane = threadRank() % warpLanes, warp = threadRank() / warpLanes, warps = threadCount() / warpLanes;
+  const uint32_t across = static_cast<uint32_t>(band.stride * sizeof(uint32_t));
+  for (uint64_t strip = uint64_t{blockRank()} * warps + warp; warp < warps && strip < tiling.end; strip += uint64_t{blockCount()} * warps) {
+    const uint32_t top = band.firstRow + static_cast<uint32_t>(strip) / across * 32, byte = static_cast<uint32_t>(strip) % across;
+    Signs signs;
+    Judge(tiling.rows, top, lane)(8 * byte, lane, sharedArray<typename Judge::Column>() + warp * warpLanes, &signs);
+    const uint32_t bits = settle(tiling.rows, top + lane, 8 * byte, signs.inside, signs.outside | ~0xffu);
+    if (top + lane < band.endRow) reinterpret_cast<uint8_t*>(band.row(top + lane))[byte] = static_cast<uint8_t>(bits);
+  }
+}
+
+uint64_t stripsIn(const Problem& problem, uint32_t rows) { return divideUp(rows, 32) * problem.wordsAcross() * sizeof(uint32_t); }
+
+struct Choice {
+  const void* function;
+  // Of a tile, or zero for strips.
+  uint32_t side;
+  uint64_t sharedPerThread;
+};
+
+template <class Judge>
+Choice tilesOf() {
+  return {reinterpret_cast<const void*>(fillTiles<Judge>), 32 * Judge::height, sizeof(typename Judge::Column)};
+}
+
+template <class Filter, int mostHeight>
+Choice choiceFor(uint32_t rows) {
+  if (rows >= leastRowsForLargeTiles) return tilesOf<FeatureJudge<Filter, mostHeight>>();
+  const Choice small = tilesOf<FeatureJudge<Filter, 1>>();
+  return rows > mostRowsForStrips ? small : Choice{reinterpret_cast<const void*>(fillStrips<Filter>), 0, small.sharedPerThread};
+}
+
+Choice choose(const Problem& problem) {
+  const Rows& rows = problem.rows;
+  if (!rows.areLines) return rows.dimensions > 3 ? tilesOf<WideJudge>() : choiceFor<PointFilter, 4>(rows.count);
+  return problem.needsFloat64 ? choiceFor<LineFilter<double>, 1>(rows.count) : choiceFor<LineFilter<float>, 4>(rows.count);
+}
+
+Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
+  const Problem problem(request);
+  if (problem.grid) return gridKernel(problem, target);
+  const Choice choice = choose(problem);
+  const uint64_t tiles = choice.side == 0 ? stripsIn(problem, problem.rows.count) : triangle(problem.tilesAcross() * tileSide / choice.side);
+  const Extent threads = target.threadsOr(128);
+  const uint64_t warps = threads.count() / warpLanes,
+                 sharedBytes = warps * warpLanes * choice.sharedPerThread;
+  if (warps == 0) {
+    throw Error(errorCode::input,
+                "This kernel gives each tile to a warp, so a block needs at least 32 threads.", "threads");
+  }
+  const uint64_t blocks =
+      std::min(divideUp(tiles, warps), 16 * target.residentBlocks(choice.function, threads, sharedBytes));
+  return {choice.side == 0 ? "fill strips" : "fill tiles", choice.function, {target.blocksOr(blocks), threads}, problem.declared(), sharedBytes};
+}
+
+Bundle runTuned(const Bundle& request, const Kernel& kernel, GpuRun& run) {
+  const Problem problem(request);
+  if (problem.grid) return runOnGrid(request, kernel, run);
+  const Rows rows = sendRows(request, problem, run);
+  const bool mirrored = problem.keep == Keep::matrix;
+  const auto workOf = [&](double share) {
+    const uint64_t bytes = problem.inputBytes() + problem.bitsLayout().bytes() / (mirrored ? 1 : 2);
+    return Work{static_cast<uint64_t>(share * bytes), static_cast<uint64_t>(share * problem.pairCount() * problem.operationsPerPair())};
+  };
+  const uint64_t side = choose(problem).side;
+  const uint64_t warps = std::min<uint64_t>(kernel.geometry.totalThreads() / warpLanes, 32 * run.device().multiprocessors);
+  const auto fill = [&](const Band& band) {
+    if (side == 0) {
+      const uint32_t height = band.endRow - band.firstRow;
+      return run.launch(kernel, workOf(static_cast<double>(height) / rows.count), Tiling{rows, band, {}, 0, stripsIn(problem, height), mirrored});
+    }
+    const UpperTiles tiles{problem.tilesAcross() * tileSide / side};
+    const uint64_t first = tiles.from(divideUp(band.endRow, side)), count = tiles.from(band.firstRow / side) - first;
+    run.inSlices(count, warps * divideUp(1 << 24, side * side * problem.operationsPerPair()), [&](uint64_t begin, uint64_t end) {
+      run.launch(kernel, workOf(static_cast<double>(end - begin) / tiles.from(0)), Tiling{rows, band, tiles, first + begin, first + end, mirrored});
+    });
+  };
+  return collectBands(problem, rows, problem.bandRows(std::min(bandBytes, run.spareBytes() / 4)), fill, run);
+}
+
+}  // namespace
+
+GpuVariant tunedVariant() { return {mainKernel, runTuned}; }
+
+}  // namespace warpbench::adjacency

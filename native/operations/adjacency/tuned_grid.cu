@@ -1,0 +1,67 @@
+// A thread for each point, in the order of the cells, so that neighbouring threads read the same cells. The
+// latency of those reads, and of the union-find's, limits it.
+#include "operations/adjacency/gpu_graph.h"
+#include "runtime/cuda/grid.cuh"
+#include "runtime/cuda/scan.h"
+
+namespace warpbench::adjacency {
+namespace {
+
+__global__ void countCells(const Cells cells) {
+  if (gridThreadRank() < cells.rows.count) cells.count(static_cast<uint32_t>(gridThreadRank()));
+}
+
+__global__ void placeInCells(const Cells cells) {
+  if (gridThreadRank() < cells.rows.count) cells.place(static_cast<uint32_t>(gridThreadRank()));
+}
+
+__global__ void censusOfCells(const Cells cells, uint64_t begin, uint64_t end, const Census census) {
+  for (uint64_t index = begin + gridThreadRank(); index < end; index += gridThreadCount())
+    cells.takeCensus(index, census, [](uint32_t) {});
+}
+
+__global__ void listFromCells(const Cells cells, uint64_t begin, uint64_t end, const uint64_t* starts,
+                              uint32_t* neighbours) {
+  if (begin + gridThreadRank() < end) cells.listNeighbours(begin + gridThreadRank(), starts, neighbours);
+}
+
+}  // namespace
+
+Kernel gridKernel(const Problem& problem, const GpuTarget& target) {
+  const Extent threads = target.threadsOr(128);
+  return {"search cells",
+          reinterpret_cast<const void*>(censusOfCells),
+          {target.blocksOr(divideUp(problem.rows.count, threads.count())), threads},
+          {sizeof(Placed), sizeof(Placed)}};
+}
+
+Bundle runOnGrid(const Bundle& request, const Kernel& kernel, GpuRun& run) {
+  const Problem problem(request);
+  const uint64_t count = problem.rows.count, cellCount = problem.grid->cellCount() + 2,
+                 candidates = request.count("candidates");
+  const Cells cells{*problem.grid, sendRows(request, problem, run),
+                    run.allocateZeroed<uint64_t>("cells", cellCount), run.allocate<uint32_t>("ranks", count),
+                    run.allocate<Placed>("sorted points", count)};
+  const uint64_t rowBytes = problem.inputBytes() / count;
+  run.launch(kernelCovering("count cells", countCells, count, rowBytes), {problem.inputBytes(), 0}, cells);
+  scanInPlace("scan cells", cells.starts, cellCount, run);
+  run.launch(kernelCovering("sort into cells", placeInCells, count, rowBytes),
+             {problem.inputBytes() + count * sizeof(Placed), 0}, cells);
+
+  const auto eachSlice = [&](const Kernel& which, auto... arguments) {
+    const uint64_t threads = std::min<uint64_t>(which.geometry.totalThreads(), 1 << 16);
+    const uint64_t slice = std::max<uint64_t>(1, (threads << 14) / std::min<uint64_t>(candidates, 1 << 14));
+    run.inSlices(count, slice, [&](uint64_t begin, uint64_t end) {
+      const Work work{(end - begin) * sizeof(Placed),
+                      (end - begin) * candidates * problem.operationsPerPair()};
+      run.launch(which, work, cells, begin, end, arguments...);
+    });
+  };
+  const Kernel listing = kernelCovering("list edges", listFromCells, count, sizeof(Placed));
+  const Passes passes{
+      [&](const Census& census) { eachSlice(kernel, census); },
+      [&](const uint64_t* starts, uint32_t* neighbours) { eachSlice(listing, starts, neighbours); }};
+  return collectGraph(problem, cells.rows, passes, run);
+}
+
+}  // namespace warpbench::adjacency
