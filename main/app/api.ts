@@ -28,7 +28,7 @@ export interface Api {
   cancel(): undefined;
   record(run: number): RunRecord;
   resultPage(run: number, table: string, block: Block): Page;
-  charts(run: number, row: number): Chart[];
+  charts(run: number, table: string, row: number): Chart[];
   removeRun(run: number): undefined;
   /** These two give the saved file's name, or nothing if the user backed out. */
   exportRun(run: number, what: RunExport, table: string): string | undefined;

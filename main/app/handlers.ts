@@ -77,7 +77,7 @@ export function handlersFor(workspace: Workspace, dialogs: Dialogs): Handlers {
     cancel: () => activities.cancel().then(nothing),
     record: (run) => runs.record(run),
     resultPage: (run, table, block) => tablePage(runs.visibleTable(run, table), block),
-    charts: (run, row) => runs.charts(run, row),
+    charts: (run, table, row) => runs.charts(run, table, row),
     removeRun: (run) => workspace.removeRun(run).then(nothing),
     exportRun,
     exportChart: (title, format, dataUrl) =>

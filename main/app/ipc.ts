@@ -40,7 +40,7 @@ const argumentsOf: { [Name in keyof Api]: z.ZodType<Parameters<Api[Name]>> } = {
   cancel: none,
   record: z.tuple([index]),
   resultPage: z.tuple([index, name, block]),
-  charts: z.tuple([index, index]),
+  charts: z.tuple([index, name, index]),
   removeRun: z.tuple([index]),
   exportRun: z.tuple([index, z.enum(keysOf({ ...tableExports, ...timingExports })), name]),
   exportChart: z.tuple([

@@ -81,7 +81,13 @@ export interface GpuKernel extends CpuKernel {
   localBytes: number;
   blocksPerMultiprocessor: number;
   occupancy: number;
-  declared: { strideBytes: number; accessBytes: number; passes: number; deviceHeap: boolean };
+  declared: {
+    strideBytes: number;
+    accessBytes: number;
+    passes: number;
+    deviceHeap: boolean;
+    scatterBytes: number;
+  };
 }
 
 export interface NativeSettings {

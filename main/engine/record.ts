@@ -33,7 +33,13 @@ const kernel = z.object({
   blocksPerMultiprocessor: count.optional(),
   occupancy: z.number().optional(),
   declared: z
-    .object({ strideBytes: count, accessBytes: count, passes: z.number(), deviceHeap: z.boolean() })
+    .object({
+      strideBytes: count,
+      accessBytes: count,
+      passes: z.number(),
+      deviceHeap: z.boolean(),
+      scatterBytes: count.optional(),
+    })
     .optional(),
 });
 

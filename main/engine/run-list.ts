@@ -3,7 +3,6 @@ import type { Chart } from '../core/chart';
 import { dtypes } from '../core/dtypes';
 import { inputError } from '../core/errors';
 import type { Table } from '../core/table';
-import { chartsOf } from '../operations/operation';
 import type { KeptTable, RunRecord } from './record';
 import type { Run } from './run';
 
@@ -18,8 +17,8 @@ export interface RunSummary extends Pick<
   origin: Origin;
   dataName: string;
   deviceName: string;
-  /** Whether each row of the first table has plots of its own. */
-  plotsRows: boolean;
+  /** The tables whose rows have plots of their own. */
+  plotted: string[];
 }
 
 interface Entry extends Partial<Run> {
@@ -56,7 +55,7 @@ export class RunList {
         verified,
         dataName: input.name,
         deviceName: device.name,
-        plotsRows: typeof result?.charts === 'function',
+        plotted: result?.plotted ?? [],
       };
     });
   }
@@ -95,9 +94,11 @@ export class RunList {
     return this.visibleTable(id, name);
   }
 
-  async charts(id: number, row: number): Promise<Chart[]> {
+  async charts(id: number, table: string, row: number): Promise<Chart[]> {
     const { record, result } = this.entry(id);
-    return result && row < (result.tables[0]?.rows ?? 0) ? chartsOf(result, row) : record.charts;
+    return result?.plotted.includes(table) && row < this.visibleTable(id, table).rows
+      ? result.charts(row, table)
+      : record.charts;
   }
 
   async remove(id: number): Promise<void> {

@@ -6,7 +6,7 @@ import { parseValues, pickValues, type FormValues } from '../core/fields';
 import { native, releaseAll, runTask, withJob, type Control } from '../core/native';
 import type { Bundle, Gpu, GpuKernel, RunReport } from '../core/native-types';
 import { displayText, readCells, type Table } from '../core/table';
-import { chartsOf, type Operation, type Result } from '../operations/operation';
+import type { Operation, Result } from '../operations/operation';
 import { describeCpu } from './devices';
 import { place } from './placement';
 import { formatVersion, type KeptTable, type RunRecord } from './record';
@@ -147,7 +147,7 @@ export async function runOperation(
       options: pickValues({ ...operation.parameters, ...runOptions }, given),
       notices: [...notices, ...result.notices],
       tables: result.tables.map(keep),
-      charts: await chartsOf(result, 0),
+      charts: await result.charts(0, result.tables[0]?.name ?? ''),
     };
     return { record, result, device: gpu?.index, release };
   } catch (error) {

@@ -1,13 +1,18 @@
 // Files that an operation reads beside its dataset, such as a target or a list of subsets.
 import { statSync } from 'node:fs';
 import { countOf, formatShape } from '../../common/units';
-import type { Contents, Dataset } from '../core/dataset';
+import type { Contents, Dataset, LabelColumn } from '../core/dataset';
+import type { Dtype } from '../core/dtypes';
 import { inputError, toFailure } from '../core/errors';
-import type { FormValues } from '../core/fields';
+import { parseValues, type FormValues } from '../core/fields';
 import type { Control } from '../core/native';
 import type { Matrix } from '../core/native-types';
 import { formatOf, readContents } from './read';
+import { textOptions, type TextOptions } from './read-options';
 import { openSource } from './source';
+import { Labels } from './text/collector';
+import { findDialect } from './text/dialect';
+import { forEachBatch, isBlank, type Row } from './text/rows';
 
 function statusOf(path: string): { size: number; mtimeMs: number } {
   try {
@@ -37,30 +42,76 @@ export function blaming<T>(field: string, reading: Promise<T>): Promise<T> {
 }
 
 /** A text file is read with the dataset's decimal mark and encoding. */
+function textOptionsLike({ readOptions: { decimal, encoding } }: Dataset): FormValues {
+  return { decimal, encoding };
+}
+
+export function parsedOptionsLike(dataset: Dataset): TextOptions {
+  return parseValues(textOptions, textOptionsLike(dataset));
+}
+
+/** With a `dtype` it is a raw vector. */
 export async function readCompanion(
   path: string,
   dataset: Dataset,
   control: Control,
-  rawOptions: FormValues = {},
+  dtype?: Dtype,
 ): Promise<Contents & { name: string }> {
   const source = await openSource(path);
-  const { decimal, encoding } = dataset.readOptions;
-  const options = formatOf(source, rawOptions) === 'text' ? { decimal, encoding } : rawOptions;
+  const format = formatOf(source, { dtype });
+  if (format === 'raw' && dtype === undefined)
+    throw inputError(`${source.name} is raw binary, and its type is not known.`);
+  const options = { text: textOptionsLike(dataset), raw: { dtype, shape: '-1' }, npy: {} }[format];
   return { ...(await readContents(source, options, control)), name: source.name };
+}
+
+function wrongLength(name: string, sides: number[], dataset: Dataset): Error {
+  return inputError(
+    `${name} must be one column of ${countOf(dataset.matrix.rows, 'value')}, one for each row of ${dataset.name}, and it is ${formatShape(sides)}.`,
+  );
 }
 
 /** One column of numbers, with a value for each of the dataset's rows. */
 export async function readVector(
   path: string,
   dataset: Dataset,
-  field: string,
   control: Control,
+  dtype?: Dtype,
 ): Promise<Matrix> {
-  const { matrix, name } = await blaming(field, readCompanion(path, dataset, control));
-  const { rows } = dataset.matrix;
-  if (matrix.columns === 1 && matrix.rows === rows) return matrix;
-  throw inputError(
-    `${name} must be one column of ${countOf(rows, 'number')}, one for each row of ${dataset.name}, and it is ${formatShape([matrix.rows, matrix.columns])}.`,
-    field,
-  );
+  const { matrix, name } = await readCompanion(path, dataset, control, dtype);
+  if (matrix.columns === 1 && matrix.rows === dataset.matrix.rows) return matrix;
+  throw wrongLength(name, [matrix.rows, matrix.columns], dataset);
+}
+
+/** The same, or one column of text. That has a header if it has one line more than the dataset has rows. */
+export async function readLabelsOrVector(
+  path: string,
+  dataset: Dataset,
+  control: Control,
+  dtype?: Dtype,
+): Promise<Matrix | LabelColumn> {
+  const source = await openSource(path);
+  const options = parsedOptionsLike(dataset);
+  const dialect =
+    formatOf(source, { dtype }) === 'text' ? await findDialect(source, options, control) : undefined;
+  if (dialect?.isText.join() !== 'true') return readVector(path, dataset, control, dtype);
+
+  const eachBatch = (take: (rows: Row[]) => void): Promise<void> =>
+    forEachBatch(source, options, dialect.delimiter, control, (rows) => {
+      take(rows);
+      return true;
+    });
+  let [lines, width] = [0, 1];
+  await eachBatch((rows) => {
+    lines = rows.findLast((row) => !isBlank(row))?.line ?? lines;
+    width = rows.reduce((most, { cells }) => Math.max(most, cells.length), width);
+  });
+  const header = lines - dataset.matrix.rows;
+  if (width > 1 || ![0, 1].includes(header)) throw wrongLength(source.name, [lines, width], dataset);
+  const labels = new Labels(source.name, 0);
+  await eachBatch((rows) => labels.take(rows.filter(({ line }) => line > header && line <= lines)));
+  const column = labels.finish();
+  if (column.codes.rows !== dataset.matrix.rows)
+    throw wrongLength(source.name, [column.codes.rows, 1], dataset);
+  return column;
 }

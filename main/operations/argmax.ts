@@ -121,6 +121,7 @@ export const argmax: Operation<typeof parameters, typeof sizes> = {
       read: async (output) => ({
         tables: [extremaTable(chosen.axis, output, nameColumn)],
         notices,
+        plotted: ['extrema'],
         charts: await chartsOf(dataset, chosen, output),
       }),
     });

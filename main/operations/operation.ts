@@ -14,8 +14,10 @@ export interface Variant {
 export interface Result {
   tables: Table[];
   notices: string[];
-  /** Plots of the whole result. A function also gives those of one row of the first table. */
-  charts: Chart[] | ((row: number) => Promise<Chart[]>);
+  /** Plots of the whole result, and with `plotted` also of one row of such a table. */
+  charts(row: number, table: string): Chart[] | Promise<Chart[]>;
+  /** The tables whose rows have plots of their own. */
+  plotted: string[];
 }
 
 /** An operation applied to one dataset. */
@@ -67,10 +69,6 @@ export interface Operation<Parameters extends Schema = Schema, Sizes extends Sch
     generate(sizes: ValuesOf<Sizes>, seed: number, control: Control): Promise<Generated>;
   };
   example: { title: string; help: string; sizes: FormValues; parameters: FormValues };
-}
-
-export async function chartsOf({ charts }: Result, row: number): Promise<Chart[]> {
-  return typeof charts === 'function' ? charts(row) : charts;
 }
 
 export const cpuVariants: Variant[] = [

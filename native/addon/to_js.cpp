@@ -120,6 +120,7 @@ Napi::Value toJs(Napi::Env env, const KernelReport& kernel) {
   declared["accessBytes"] = kernel.declared.accessBytes;
   declared["passes"] = kernel.declared.passes;
   declared["deviceHeap"] = kernel.declared.deviceHeap;
+  declared["scatterBytes"] = kernel.declared.scatterBytes;
   object["declared"] = declared;
   return object;
 }

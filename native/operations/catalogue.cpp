@@ -4,6 +4,7 @@
 #include "operations/argmax/argmax.h"
 #include "operations/ceiling/ceiling.h"
 #include "operations/circle/circle.h"
+#include "operations/splits/splits.h"
 #include "operations/subsets/subsets.h"
 #include "operations/summary/summary.h"
 
@@ -15,6 +16,7 @@ const Operation& operationNamed(const std::string& name) {
       {"circle", circle::operation()},
       {"subsets", subsets::operation()},
       {"adjacency", adjacency::operation()},
+      {"splits", splits::operation()},
       // These two serve the others, and users do not see them.
       {"ceiling", ceiling::operation()},
       {"summary", summary::operation()},

@@ -9,6 +9,9 @@
 namespace warpbench {
 
 uint64_t physicalMemoryBytes();
+// The most that a result may take, and its name in a message.
+inline uint64_t hostRoom() { return physicalMemoryBytes() / 2; }
+inline constexpr const char* hostMemory = "half of this computer's memory";
 
 // Host memory for everything that grows with the data. It is mapped, not taken from the heap, because
 // Electron's allocator ends the process when asked for 2 GiB or more.

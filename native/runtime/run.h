@@ -28,6 +28,8 @@ struct Declared {
   uint64_t strideBytes = 0, accessBytes = 0;
   double passes = 1;
   bool deviceHeap = false;
+  // How far apart neighbouring threads write in the main loop, if they scatter. Otherwise zero.
+  uint64_t scatterBytes = 0;
 };
 
 // What the job needs of one launch, whatever the kernel does on top.

@@ -12,8 +12,10 @@
     /** A function, so that its colours are read again when the theme changes. */
     figure: () => Figure;
     tools?: Snippet;
+    /** The user has dragged out this range of x, or with no range gone back to all of it. */
+    onzoom?: (range?: [number, number]) => void;
   }
-  const { bench, title, figure, tools }: Props = $props();
+  const { bench, title, figure, tools, onzoom }: Props = $props();
 
   const dark = new MediaQuery('prefers-color-scheme: dark');
   let element = $state<HTMLElement>();
@@ -22,7 +24,7 @@
   const themed = $derived({ dark: dark.current, figure: figure() });
 
   $effect(() => {
-    if (element && width > 0 && height > 0) void draw(element, title, themed.figure, width, height);
+    if (element && width > 0 && height > 0) void draw(element, title, themed.figure, width, height, onzoom);
   });
   $effect(() => {
     const drawn = element;

@@ -61,6 +61,7 @@ export async function draw(
   { data, layout }: Figure,
   width: number,
   height: number,
+  onzoom?: (range?: [number, number]) => void,
 ): Promise<void> {
   const font = { family: getComputedStyle(element).fontFamily, size: 11.5, color: colour('text') };
   const shared: Partial<Layout> = {
@@ -84,7 +85,14 @@ export async function draw(
   };
   await inTurn(element, async (plotly) => {
     if (!element.isConnected) return;
-    await plotly.react(element, data, { ...shared, ...layout }, config);
+    const plot = await plotly.react(element, data, { ...shared, ...layout }, config);
+    plot.removeAllListeners('plotly_relayout');
+    plot.on('plotly_relayout', (change) => {
+      const [from, to] = [change['xaxis.range[0]'], change['xaxis.range[1]']];
+      if (typeof from === 'number' && typeof to === 'number') onzoom?.([from, to]);
+    });
+    plot.removeAllListeners('plotly_doubleclick');
+    plot.on('plotly_doubleclick', () => onzoom?.());
     // Marks it as ready to export, under this name.
     element.dataset.chart = title;
   });

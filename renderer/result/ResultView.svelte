@@ -17,11 +17,14 @@
   }
   const { bench, runId, record, whole }: Props = $props();
 
-  let chosenRow = $state(0);
+  let chosen = $state.raw<{ table: string; row: number }>();
   const table = $derived(record.tables.find(({ name }) => name === bench.tableName));
   const rows = $derived((whole ? table?.rows : table?.head.length) ?? 0);
-  const picks = $derived(bench.run?.plotsRows && table === record.tables[0] && (table?.rows ?? 0) > 1);
-  const charts = new Fetched(() => (chosenRow === 0 ? undefined : request('charts', runId, chosenRow)));
+  const picks = $derived(bench.run?.plotted.includes(bench.tableName) && rows > 1);
+  const { table: plottedTable, row: plottedRow } = $derived(
+    chosen ?? { table: record.tables[0]?.name, row: 0 },
+  );
+  const charts = new Fetched(() => chosen && request('charts', runId, chosen.table, chosen.row));
   const shown = $derived(charts.value ?? record.charts);
 </script>
 
@@ -52,8 +55,8 @@
         {rows}
         columns={(whole ? table.width : undefined) ?? table.columns.length}
         fetch={(block: Block) => request('resultPage', runId, table.name, block)}
-        selected={picks ? chosenRow : undefined}
-        onselect={picks ? (row: number) => (chosenRow = row) : undefined}
+        selected={picks && plottedTable === table.name ? plottedRow : undefined}
+        onselect={picks ? (row: number) => (chosen = { table: table.name, row }) : undefined}
       />
     {/key}
   {/if}

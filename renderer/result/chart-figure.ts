@@ -21,7 +21,13 @@ function cellsTrace({ name, x, y, z, scale }: Series & { kind: 'cells' }, color:
     ],
     zmin: 0,
     showscale: scale !== undefined,
-    colorbar: { title: { text: plain(scale ?? ''), side: 'right' }, thickness: 8, outlinewidth: 0, xpad: 4 },
+    colorbar: {
+      title: { text: plain(scale ?? ''), side: 'right', font: { size: 11.5, color: colour('muted') } },
+      thickness: 8,
+      outlinewidth: 0,
+      xpad: 4,
+      exponentformat: 'e',
+    },
     hoverongaps: false,
     hoverinfo: scale === undefined ? 'x+y' : 'x+y+z',
   };
@@ -69,12 +75,13 @@ function wholeTicks(chart: Chart): { dtick?: number; hoverformat: string } {
 /** Labels make a category axis, so that Plotly thins crowded labels and names them on hover. */
 function scaleOf({ labels, downward, logarithmic }: Chart['x']): Partial<LayoutAxis> {
   return {
-    ...(logarithmic && { type: 'log', exponentformat: 'power', minexponent: 1 }),
+    ...(logarithmic && { type: 'log', minexponent: 3, minorloglabels: 'none' }),
     ...(downward && { autorange: 'reversed' }),
     ...(labels && {
       type: 'category',
       labelalias: Object.fromEntries(labels.map((label, at) => [at, plain(label)])),
       showgrid: false,
+      ticks: '',
     }),
   };
 }
@@ -82,6 +89,7 @@ function scaleOf({ labels, downward, logarithmic }: Chart['x']): Partial<LayoutA
 export function chartFigure(chart: Chart, compact = false): Figure {
   const listed = chart.series.filter(({ kind }) => kind !== 'cells');
   const showlegend = !compact && (listed.length > 1 || listed[0]?.kind === 'band');
+  const beside = listed.length > 3;
   return {
     data: chart.series.flatMap(tracesOf),
     layout: {
@@ -96,8 +104,12 @@ export function chartFigure(chart: Chart, compact = false): Figure {
         ...scaleOf(chart.y),
         ...(chart.equalAxes && { scaleanchor: 'x' }),
       },
+      // A long legend would wrap into the title.
+      ...(beside && { legend: { x: 1.02, y: 1, tracegroupgap: 0 } }),
       bargap: 0.08,
-      margin: compact ? { l: 14, r: 14, t: 32, b: 26 } : { l: 56, r: 20, t: showlegend ? 52 : 36, b: 40 },
+      margin: compact
+        ? { l: 14, r: 14, t: 32, b: 26 }
+        : { l: 56, r: 20, t: showlegend && !beside ? 52 : 36, b: 40 },
       showlegend,
     },
   };

@@ -1,29 +1,34 @@
 <script lang="ts">
+  import { timeUnitFor } from '../../common/units';
   import type { RunRecord } from '../../main/engine/record';
   import Plot from '../charts/Plot.svelte';
   import type { Bench } from '../state/bench.svelte';
   import KernelTable from './KernelTable.svelte';
   import SpanTable from './SpanTable.svelte';
-  import { timelineFigure, type TimeRange } from './timeline-figure';
+  import { framed, timelineFigure, type TimeRange } from './timeline-figure';
 
   const { bench, record }: { bench: Bench; record: RunRecord } = $props();
 
-  // A new object each time, so that resetting also undoes a zoom made by dragging.
-  let view = $state.raw<{ range?: TimeRange }>({});
+  let view = $state.raw<TimeRange>();
+
+  function onzoom(range?: [number, number]): void {
+    const { perMs } = timeUnitFor(record.totals.wallMs);
+    view = range && { startMs: range[0] / perMs, endMs: range[1] / perMs };
+  }
 </script>
 
 <div class="timeline">
   <div class={['plot', { cpu: record.backend === 'cpu' }]}>
-    <Plot {bench} title="Timeline" figure={() => timelineFigure(record, view.range)}>
+    <Plot {bench} title="Timeline" figure={() => timelineFigure(record, view)} {onzoom}>
       {#snippet tools()}
         <span class="muted hint">Drag to zoom</span>
-        <button class="quiet" onclick={() => (view = {})}>Reset zoom</button>
+        <button class="quiet" onclick={() => (view = undefined)}>Reset zoom</button>
       {/snippet}
     </Plot>
   </div>
   <div class="tables">
     {#if record.backend === 'cuda'}<KernelTable kernels={record.kernels} />{/if}
-    <SpanTable {record} onzoom={(range: TimeRange) => (view = { range })} />
+    <SpanTable {record} onzoom={(range: TimeRange) => (view = framed(range, 0.25))} />
   </div>
 </div>
 

@@ -1,6 +1,6 @@
 import type { Data } from 'plotly.js-dist';
 import { labelOf, laneOf, lanes, useOf, type Lane } from '../../common/time-split';
-import { formatBytes, formatDuration, formatRate, timeUnitFor } from '../../common/units';
+import { formatBytes, formatCount, formatDuration, formatRate, timeUnitFor } from '../../common/units';
 import type { RunRecord, Span } from '../../main/engine/record';
 import { axis, colour, plain, type Figure } from '../charts/plotly';
 
@@ -17,14 +17,42 @@ function hoverText(span: Span): string {
   return [`<b>${plain(span.name)}</b>`, time, amount].filter(Boolean).join('<br>');
 }
 
+const mostDrawn = 600;
+
+/** The spans of one use that are in view. Where they are too many to tell apart, neighbours become one. */
+function spansToDraw(spans: Span[], { startMs, endMs }: TimeRange): Span[] {
+  const visible = spans.filter((span) => span.endMs >= startMs && span.startMs <= endMs);
+  if (visible.length <= mostDrawn) return visible;
+  const grain = (endMs - startMs) / mostDrawn;
+  return [...Map.groupBy(visible, (span) => Math.floor(span.startMs / grain)).values()].flatMap(
+    ([first, ...others]) => {
+      if (!first || others.length === 0) return first ?? [];
+      const name = `${first.name} and ${formatCount(others.length)} more. Zoom in for each`;
+      return {
+        ...first,
+        name,
+        bytes: 0,
+        endMs: others.reduce((end, span) => Math.max(end, span.endMs), first.endMs),
+      };
+    },
+  );
+}
+
+/** With room around it. */
+export function framed({ startMs, endMs }: TimeRange, share: number): TimeRange {
+  return { startMs: startMs - (endMs - startMs) * share, endMs: endMs + (endMs - startMs) * share };
+}
+
 export function timelineFigure({ spans, totals, backend }: RunRecord, zoom?: TimeRange): Figure {
   const unit = timeUnitFor(totals.wallMs);
   const shownLanes: readonly Lane[] = backend === 'cpu' ? ['host', 'kernel'] : lanes;
-  const { startMs, endMs } = zoom ?? { startMs: 0, endMs: totals.wallMs };
-  const margin = (endMs - startMs) * (zoom ? 0.25 : 0.005);
+  const view = zoom ?? framed({ startMs: 0, endMs: totals.wallMs }, 0.005);
 
   const data = [...new Set(spans.map(useOf))].flatMap((use): Data[] => {
-    const own = spans.filter((span) => useOf(span) === use);
+    const own = spansToDraw(
+      spans.filter((span) => useOf(span) === use),
+      view,
+    );
     const shared = {
       name: labelOf(use, backend),
       y: own.map((span) => shownLanes.indexOf(laneOf(span))),
@@ -61,7 +89,7 @@ export function timelineFigure({ spans, totals, backend }: RunRecord, zoom?: Tim
       margin: { l: 76, r: 20, t: 38, b: 44 },
       xaxis: {
         ...axis(`time (${unit.name})`),
-        range: [(startMs - margin) * unit.perMs, (endMs + margin) * unit.perMs],
+        range: [view.startMs * unit.perMs, view.endMs * unit.perMs],
       },
       yaxis: {
         zeroline: false,

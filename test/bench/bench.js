@@ -7,6 +7,7 @@ import { listDevices } from '../../out/main/engine.js';
 import { adjacencyWorkloads } from './adjacency.js';
 import { argmaxWorkloads } from './argmax.js';
 import { circleWorkloads } from './circle.js';
+import { splitsWorkloads } from './splits.js';
 import { subsetsWorkloads } from './subsets.js';
 
 const { cpu, gpus, noGpuReason } = await listDevices();
@@ -16,7 +17,13 @@ console.log(
 );
 
 const filters = process.argv.slice(2);
-const chosen = [...argmaxWorkloads, ...circleWorkloads, ...subsetsWorkloads, ...adjacencyWorkloads].filter(
+const chosen = [
+  ...argmaxWorkloads,
+  ...circleWorkloads,
+  ...subsetsWorkloads,
+  ...adjacencyWorkloads,
+  ...splitsWorkloads,
+].filter(
   ({ name }) => filters.every((filter) => name.includes(filter)) && !(noGpuReason && name.startsWith('GPU')),
 );
 const folder = mkdtempSync(join(tmpdir(), 'warpbench-bench-'));

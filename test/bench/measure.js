@@ -18,12 +18,12 @@ export const samples = 15;
 export const residentAndCold = { backend: 'cuda', resident: true, cache: 'cold' };
 
 /** Gives `measure` generated data, and a file of the same values for the peers. */
-export function withData(operation, sizes, measure) {
+export function withData(operation, sizes, measure, needsFile = true) {
   return async (folder) => {
     const asText = Object.fromEntries(Object.entries(sizes).map(([name, value]) => [name, String(value)]));
     const dataset = await generateDataset(operationNamed(operation), asText);
     const path = join(folder, `${operation}.npy`);
-    await dataWriter(path)(dataset);
+    if (needsFile) await dataWriter(path)(dataset);
     return measure(dataset, path).finally(() => closeDataset(dataset));
   };
 }

@@ -6,9 +6,11 @@ import sys
 import adjacency_peers
 import argmax_peers
 import circle_peers
+import splits_peers
 import subsets_peers
 
-JOBS = {**argmax_peers.JOBS, **circle_peers.JOBS, **subsets_peers.JOBS, **adjacency_peers.JOBS}
+MODULES = [argmax_peers, circle_peers, subsets_peers, adjacency_peers, splits_peers]
+JOBS = {name: peers for module in MODULES for name, peers in module.JOBS.items()}
 
 for line in sys.stdin:
     request = json.loads(line)

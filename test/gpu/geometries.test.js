@@ -3,9 +3,12 @@ import { describe, expect, test } from 'vitest';
 import { closeDataset, generateDataset } from '../../main/engine/datasets';
 import { adjacency } from '../../main/operations/adjacency';
 import { argmax } from '../../main/operations/argmax';
+import { circle } from '../../main/operations/circle';
+import { splits } from '../../main/operations/splits';
+import { subsets } from '../../main/operations/subsets';
 import { expectedExtrema, extremaOf, randomRows } from '../support/argmax-suite';
 import { circlesOf, expectCircle, mixedGroups } from '../support/clouds';
-import { datasetOf, hasGpu, noGpuReason } from '../support/engine';
+import { datasetOf, hasGpu, noGpuReason, run } from '../support/engine';
 import { scratchFolder } from '../support/files';
 import { graphOf } from '../support/graphs';
 import { datasetOfColumns, expectModels, randomColumns, regress } from '../support/regression';
@@ -92,6 +95,10 @@ describe.skipIf(!hasGpu)(`every variant at odd geometries ${noGpuReason ?? ''}`,
     [{ rows: '131' }, { kind: 'lines', threshold: '2e-5' }],
     [{ rows: '131', kind: 'points', dimensions: '5', noise: '1' }, { threshold: '3' }],
     [
+      { rows: '701', noise: '0.01' },
+      { kind: 'lines', threshold: '0.02' },
+    ],
+    [
       { rows: '6001', vertices: '0' },
       { kind: 'lines', threshold: '0.01' },
     ],
@@ -108,6 +115,44 @@ describe.skipIf(!hasGpu)(`every variant at odd geometries ${noGpuReason ?? ''}`,
         expect((await graphOf(dataset, 0, { ...options, keep: 'matrix' })).matrix.equals(matrix)).toBe(true);
       }
     }
+    await closeDataset(dataset);
+  });
+
+  test.each([
+    [{ buckets: '3' }, { value: 'x0' }],
+    [{ buckets: '700', skew: '0.5' }, { value: 'x0' }],
+    [{ rows: '20000', buckets: '20000', skew: '0.3', features: '1' }, {}],
+    [{ buckets: '2', features: '1' }, { quantiles: '4200' }],
+  ])('splits of %o', async (sizes, more) => {
+    const dataset = await generateDataset(splits, { rows: '1501', features: '4', ...sizes });
+    const given = { bucket: 'bucket', quantiles: '7', ...more, backend: 'cuda', verify: true };
+    for (const variant of dataset.matrix.columns > 2 ? ['tuned', 'per-block', 'per-thread'] : ['tuned']) {
+      for (const geometry of geometries) {
+        expect((await run('splits', dataset, { ...given, variant, ...geometry })).record.verified).toBe(
+          'full',
+        );
+      }
+    }
+    await closeDataset(dataset);
+  });
+
+  test.each([
+    [argmax, { rows: '37', columns: '9001', order: 'column' }, {}],
+    [argmax, { rows: '3', columns: '110001' }, {}],
+    [circle, { circles: '90', points: '1000' }, {}],
+    [circle, { points: '90000' }, {}],
+    [subsets, { rows: '40000', predictors: '5' }, { target: 'y', memoryLimit: '2MiB' }],
+    [splits, { rows: '20000', features: '8', buckets: '700' }, { bucket: 'bucket', quantiles: '3' }],
+  ])('streamed, case %#', async (operation, sizes, given) => {
+    const dataset = await generateDataset(operation, sizes);
+    const { record } = await run(operation.name, dataset, {
+      backend: 'cuda',
+      memoryLimit: '1800KiB',
+      verify: true,
+      ...given,
+    });
+    expect(record.verified).toBe('full');
+    expect(record.spans.some(({ name }) => name.includes('to stream'))).toBe(true);
     await closeDataset(dataset);
   });
 });

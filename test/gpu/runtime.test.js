@@ -77,7 +77,7 @@ describe.skipIf(!hasGpu)(`the GPU runtime ${noGpuReason ?? ''}`, () => {
 
   test('out of memory says how much was needed, and the next run works', async () => {
     const dataset = await mebibytes(16);
-    expect(await failureOf(recordOf(dataset, { memoryLimit: '1MiB' }))).toMatchObject({
+    expect(await failureOf(recordOf(dataset, { memoryLimit: '1MiB', resident: true }))).toMatchObject({
       code: 'out-of-memory',
       field: 'memoryLimit',
       message: expect.stringMatching(/needs 16\.00 MiB.*limit is 1\.00 MiB/),
@@ -102,7 +102,7 @@ describe.skipIf(!hasGpu)(`the GPU runtime ${noGpuReason ?? ''}`, () => {
   test('the plan gives the geometry and occupancy that the run then has', async () => {
     const dataset = await mebibytes(1);
     const options = { variant: 'thread-per-row', blocks: '3', threads: '50x3' };
-    const plan = await planRun(argmax, dataset, options);
+    const { kernel: plan } = await planRun(argmax, dataset, options);
     const record = await recordOf(dataset, options);
     expect(plan.geometry).toEqual({ blocks: [3, 1, 1], threads: [50, 3, 1] });
     expect(plan.occupancy).toBe(

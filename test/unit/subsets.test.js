@@ -84,7 +84,7 @@ describe('variables', () => {
   test.each([
     [{ target: '' }, 'target', /Name the target/],
     [{ targetFile: 'y.txt' }, 'targetFile', /not both/],
-    [{ target: '', targetFile: scratch.write('short.txt', '1\n2') }, 'targetFile', /20 numbers.*2 × 1/],
+    [{ target: '', targetFile: scratch.write('short.txt', '1\n2') }, 'targetFile', /20 values.*2 × 1/],
     [{ target: '', targetFile: scratch.path('none.txt') }, 'targetFile', /no such file/],
     [{ target: 'kind' }, 'target', /holds text/],
     [{ predictors: 'x0,y' }, 'predictors', /is the target/],

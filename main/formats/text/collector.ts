@@ -14,7 +14,7 @@ export type TextDtype = 'float64' | 'int64' | 'uint64';
 // A JavaScript Map holds 2^24 entries.
 const mostLabels = 16_000_000;
 
-class Labels {
+export class Labels {
   private readonly codeOf = new Map<string, number>();
   private readonly codes = new native.MatrixBuilder('int32', 1);
 

@@ -26,7 +26,7 @@ function matrixChart(title: string, axis: string, ones: Matrix, nodes: number): 
       return Number(((counts[row * ones.rows + column] ?? 0) / Math.max(1, pairs)).toPrecision(2));
     }),
   );
-  const scale = grain > 1 ? `share of ones in ${formatCount(grain)} × ${formatCount(grain)}` : 'adjacent';
+  const scale = grain > 1 ? 'share of ones' : 'adjacent';
   return {
     title,
     x: { title: axis, whole: true },

@@ -67,7 +67,7 @@ export class SampledDistances {
     const marks: Series[] = threshold
       ? [
           {
-            kind: 'line',
+            kind: 'steps',
             name: 'threshold',
             role: 'answer',
             x: [threshold, threshold],

@@ -91,7 +91,8 @@ export const adjacency: Operation<typeof parameters, typeof sizes> = {
             ...coordinates.notices,
             ...(improper > 0 ? [`No edges for ${countOf(improper, 'row')} with ${fault}.`] : []),
           ],
-          charts,
+          charts: () => charts,
+          plotted: [],
         };
       },
     };

@@ -47,6 +47,7 @@ async function resultOf(dataset: Dataset, cloud: Cloud, request: Bundle, output:
       residualsTable(dataset, cloud, group, fits),
     ],
     notices: [...cloud.notices, ...(await outcomeNotices(dataset.matrix.rows, cloud, fits))],
+    plotted: ['circles'],
     async charts(row) {
       if (dataset.closed) return radii;
       const title =

@@ -4,7 +4,7 @@ import { derive, type Dataset } from '../../core/dataset';
 import { inputError } from '../../core/errors';
 import { matrixIn, matrixOf, numbersOf, runTask, type Control } from '../../core/native';
 import type { Bundle } from '../../core/native-types';
-import { readVector, stampOf } from '../../formats/companion';
+import { blaming, readVector, stampOf } from '../../formats/companion';
 import { ranksOf, sortedLabels } from '../labels';
 import type { Parameters } from './parameters';
 import type { Predictor, Variables } from './variables';
@@ -51,7 +51,7 @@ async function arrange(
   const targetMatrix =
     given.targetFile === undefined
       ? matrix
-      : await readVector(given.targetFile, dataset, 'targetFile', control);
+      : await blaming('targetFile', readVector(given.targetFile, dataset, control));
   const sources: Bundle[] = [
     ...predictors.map((predictor) =>
       typeof predictor.source === 'number'

@@ -1,13 +1,11 @@
 // Reads the subsets that the user wants scored.
 import { columnCount, columnName, derive, findColumn, type Dataset } from '../../core/dataset';
 import { inputError, quote, toFailure } from '../../core/errors';
-import { parseValues } from '../../core/fields';
 import { matrixIn, matrixOf, native, runTask, type Control } from '../../core/native';
 import type { Bundle, Matrix } from '../../core/native-types';
-import { blaming, stampOf } from '../../formats/companion';
+import { blaming, parsedOptionsLike, stampOf } from '../../formats/companion';
 import { readNpy } from '../../formats/npy';
 import { formatOf } from '../../formats/read';
-import { textOptions } from '../../formats/read-options';
 import { openSource, type Source } from '../../formats/source';
 import { forEachBatch } from '../../formats/text/rows';
 import type { Design } from './design';
@@ -21,8 +19,7 @@ async function readLines(source: Source, dataset: Dataset, control: Control): Pr
     ['', undefined],
     ['-1', undefined],
   ]);
-  const options = parseValues(textOptions, { encoding: dataset.readOptions.encoding });
-  await forEachBatch(source, options, ',', control, (rows) => {
+  await forEachBatch(source, parsedOptionsLike(dataset), ',', control, (rows) => {
     const batch: number[] = [];
     for (const { cells, line } of rows) {
       const names = cells.map((cell) => cell.trim());

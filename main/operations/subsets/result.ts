@@ -92,6 +92,7 @@ export async function resultOf(
       ...aliasNotices(design, numbersOf(matrixIn(diagnosis, 'aliases'))),
       ...outcomeNotices(design, request, found, diagnosis),
     ],
+    plotted: ['models'],
     charts: async (row) =>
       dataset.closed || models.rows === 0 ? overview : [...overview, await fittedChart(design, both, row)],
   };

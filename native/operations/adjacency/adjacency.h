@@ -64,8 +64,6 @@ struct Problem {
 // Refuse a result that needs more than `room` bytes of `memory`, which names it for the message.
 void checkEdgesFit(uint64_t edges, uint64_t room, const std::string& memory);
 void checkMatrixFits(const Problem& problem, uint64_t bytes, uint64_t room, const std::string& memory);
-inline uint64_t hostRoom() { return physicalMemoryBytes() / 2; }
-inline constexpr const char* hostMemory = "half of this computer's memory";
 
 // The row of the edge with that number.
 HOST_DEVICE uint32_t rowOfEdge(const uint64_t* starts, uint32_t rows, uint64_t edge) {

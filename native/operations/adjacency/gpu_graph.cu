@@ -55,10 +55,8 @@ __global__ void measureEdges(const Rows rows, const uint64_t* starts, const uint
 }  // namespace
 
 Rows sendRows(const Bundle& request, const Problem& problem, GpuRun& run) {
-  Upload& data = run.input(request, "data");
-  data.requireAll();
   Rows rows = problem.rows;
-  rows.data = data.data() + (problem.rows.data - request.matrix("data")->data());
+  rows.data = run.whole(request, "data") + (problem.rows.data - request.matrix("data")->data());
   return rows;
 }
 
@@ -75,7 +73,7 @@ Bundle collectGraph(const Problem& problem, const Rows& rows, const Passes& pass
 
   Bundle result;
   if (problem.keep == Keep::edges) {
-    scanInPlace("scan edge counts", starts, count + 1, run);
+    Scanner(count + 1, run).scan("scan edge counts", starts);
     uint64_t edges = 0;
     run.copyOut("edge count", &edges, starts + count, sizeof(edges));
     checkEdgesFit(edges, hostRoom(), hostMemory);

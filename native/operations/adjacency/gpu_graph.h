@@ -6,8 +6,6 @@
 
 namespace warpbench::adjacency {
 
-inline constexpr const char* deviceMemory = "the GPU memory that is left";
-
 // The problem's rows on the device.
 Rows sendRows(const Bundle& request, const Problem& problem, GpuRun& run);
 

@@ -161,24 +161,31 @@ __global__ void fillTiles(const __grid_constant__ Tiling tiling) {
   }
 }
 
-// For a matrix so small that the wait for one warp is the whole time: a warp takes 32 rows and only a byte's worth
-// of columns, in both halves.
+// For a matrix so small that the wait for one warp is the whole time: a warp takes 32 rows and only a byte's
+// worth of columns, in both halves.
 template <class Filter>
 __global__ void fillStrips(const __grid_constant__ Tiling tiling) {
   using Judge = FeatureJudge<Filter, 1, 8>;
   const Band& band = tiling.band;
-  const unsigned lane = threadRank() % warpLanes, warp = threadRank() / warpLanes, warps = threadCount() / warpLanes;
+  const unsigned lane = threadRank() % warpLanes, warp = threadRank() / warpLanes,
+                 warps = threadCount() / warpLanes;
   const uint32_t across = static_cast<uint32_t>(band.stride * sizeof(uint32_t));
-  for (uint64_t strip = uint64_t{blockRank()} * warps + warp; warp < warps && strip < tiling.end; strip += uint64_t{blockCount()} * warps) {
-    const uint32_t top = band.firstRow + static_cast<uint32_t>(strip) / across * 32, byte = static_cast<uint32_t>(strip) % across;
+  for (uint64_t strip = uint64_t{blockRank()} * warps + warp; warp < warps && strip < tiling.end;
+       strip += uint64_t{blockCount()} * warps) {
+    const uint32_t top = band.firstRow + static_cast<uint32_t>(strip) / across * 32,
+                   byte = static_cast<uint32_t>(strip) % across;
     Signs signs;
-    Judge(tiling.rows, top, lane)(8 * byte, lane, sharedArray<typename Judge::Column>() + warp * warpLanes, &signs);
+    Judge(tiling.rows, top, lane)(8 * byte, lane, sharedArray<typename Judge::Column>() + warp * warpLanes,
+                                  &signs);
     const uint32_t bits = settle(tiling.rows, top + lane, 8 * byte, signs.inside, signs.outside | ~0xffu);
-    if (top + lane < band.endRow) reinterpret_cast<uint8_t*>(band.row(top + lane))[byte] = static_cast<uint8_t>(bits);
+    if (top + lane < band.endRow)
+      reinterpret_cast<uint8_t*>(band.row(top + lane))[byte] = static_cast<uint8_t>(bits);
   }
 }
 
-uint64_t stripsIn(const Problem& problem, uint32_t rows) { return divideUp(rows, 32) * problem.wordsAcross() * sizeof(uint32_t); }
+uint64_t stripsIn(const Problem& problem, uint32_t rows) {
+  return divideUp(rows, 32) * problem.wordsAcross() * sizeof(uint32_t);
+}
 
 struct Choice {
   const void* function;
@@ -189,27 +196,33 @@ struct Choice {
 
 template <class Judge>
 Choice tilesOf() {
-  return {reinterpret_cast<const void*>(fillTiles<Judge>), 32 * Judge::height, sizeof(typename Judge::Column)};
+  return {reinterpret_cast<const void*>(fillTiles<Judge>), 32 * Judge::height,
+          sizeof(typename Judge::Column)};
 }
 
 template <class Filter, int mostHeight>
 Choice choiceFor(uint32_t rows) {
   if (rows >= leastRowsForLargeTiles) return tilesOf<FeatureJudge<Filter, mostHeight>>();
   const Choice small = tilesOf<FeatureJudge<Filter, 1>>();
-  return rows > mostRowsForStrips ? small : Choice{reinterpret_cast<const void*>(fillStrips<Filter>), 0, small.sharedPerThread};
+  return rows > mostRowsForStrips
+             ? small
+             : Choice{reinterpret_cast<const void*>(fillStrips<Filter>), 0, small.sharedPerThread};
 }
 
 Choice choose(const Problem& problem) {
   const Rows& rows = problem.rows;
-  if (!rows.areLines) return rows.dimensions > 3 ? tilesOf<WideJudge>() : choiceFor<PointFilter, 4>(rows.count);
-  return problem.needsFloat64 ? choiceFor<LineFilter<double>, 1>(rows.count) : choiceFor<LineFilter<float>, 4>(rows.count);
+  if (!rows.areLines)
+    return rows.dimensions > 3 ? tilesOf<WideJudge>() : choiceFor<PointFilter, 4>(rows.count);
+  return problem.needsFloat64 ? choiceFor<LineFilter<double>, 1>(rows.count)
+                              : choiceFor<LineFilter<float>, 4>(rows.count);
 }
 
 Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
   const Problem problem(request);
   if (problem.grid) return gridKernel(problem, target);
   const Choice choice = choose(problem);
-  const uint64_t tiles = choice.side == 0 ? stripsIn(problem, problem.rows.count) : triangle(problem.tilesAcross() * tileSide / choice.side);
+  const uint64_t tiles = choice.side == 0 ? stripsIn(problem, problem.rows.count)
+                                          : triangle(problem.tilesAcross() * tileSide / choice.side);
   const Extent threads = target.threadsOr(128);
   const uint64_t warps = threads.count() / warpLanes,
                  sharedBytes = warps * warpLanes * choice.sharedPerThread;
@@ -219,7 +232,11 @@ Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
   }
   const uint64_t blocks =
       std::min(divideUp(tiles, warps), 16 * target.residentBlocks(choice.function, threads, sharedBytes));
-  return {choice.side == 0 ? "fill strips" : "fill tiles", choice.function, {target.blocksOr(blocks), threads}, problem.declared(), sharedBytes};
+  return {choice.side == 0 ? "fill strips" : "fill tiles",
+          choice.function,
+          {target.blocksOr(blocks), threads},
+          problem.declared(),
+          sharedBytes};
 }
 
 Bundle runTuned(const Bundle& request, const Kernel& kernel, GpuRun& run) {
@@ -229,20 +246,26 @@ Bundle runTuned(const Bundle& request, const Kernel& kernel, GpuRun& run) {
   const bool mirrored = problem.keep == Keep::matrix;
   const auto workOf = [&](double share) {
     const uint64_t bytes = problem.inputBytes() + problem.bitsLayout().bytes() / (mirrored ? 1 : 2);
-    return Work{static_cast<uint64_t>(share * bytes), static_cast<uint64_t>(share * problem.pairCount() * problem.operationsPerPair())};
+    return Work{static_cast<uint64_t>(share * bytes),
+                static_cast<uint64_t>(share * problem.pairCount() * problem.operationsPerPair())};
   };
   const uint64_t side = choose(problem).side;
-  const uint64_t warps = std::min<uint64_t>(kernel.geometry.totalThreads() / warpLanes, 32 * run.device().multiprocessors);
+  const uint64_t warps =
+      std::min<uint64_t>(kernel.geometry.totalThreads() / warpLanes, 32 * run.device().multiprocessors);
   const auto fill = [&](const Band& band) {
     if (side == 0) {
       const uint32_t height = band.endRow - band.firstRow;
-      return run.launch(kernel, workOf(static_cast<double>(height) / rows.count), Tiling{rows, band, {}, 0, stripsIn(problem, height), mirrored});
+      return run.launch(kernel, workOf(static_cast<double>(height) / rows.count),
+                        Tiling{rows, band, {}, 0, stripsIn(problem, height), mirrored});
     }
     const UpperTiles tiles{problem.tilesAcross() * tileSide / side};
-    const uint64_t first = tiles.from(divideUp(band.endRow, side)), count = tiles.from(band.firstRow / side) - first;
-    run.inSlices(count, warps * divideUp(1 << 24, side * side * problem.operationsPerPair()), [&](uint64_t begin, uint64_t end) {
-      run.launch(kernel, workOf(static_cast<double>(end - begin) / tiles.from(0)), Tiling{rows, band, tiles, first + begin, first + end, mirrored});
-    });
+    const uint64_t first = tiles.from(divideUp(band.endRow, side)),
+                   count = tiles.from(band.firstRow / side) - first;
+    run.inSlices(count, warps * divideUp(1 << 24, side * side * problem.operationsPerPair()),
+                 [&](uint64_t begin, uint64_t end) {
+                   run.launch(kernel, workOf(static_cast<double>(end - begin) / tiles.from(0)),
+                              Tiling{rows, band, tiles, first + begin, first + end, mirrored});
+                 });
   };
   return collectBands(problem, rows, problem.bandRows(std::min(bandBytes, run.spareBytes() / 4)), fill, run);
 }

@@ -44,7 +44,7 @@ Bundle runOnGrid(const Bundle& request, const Kernel& kernel, GpuRun& run) {
                     run.allocate<Placed>("sorted points", count)};
   const uint64_t rowBytes = problem.inputBytes() / count;
   run.launch(kernelCovering("count cells", countCells, count, rowBytes), {problem.inputBytes(), 0}, cells);
-  scanInPlace("scan cells", cells.starts, cellCount, run);
+  Scanner(cellCount, run).scan("scan cells", cells.starts);
   run.launch(kernelCovering("sort into cells", placeInCells, count, rowBytes),
              {problem.inputBytes() + count * sizeof(Placed), 0}, cells);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "operations/argmax/window.h"
-#include "runtime/cuda/gpu_run.h"
+#include "runtime/cuda/feed.h"
 #include "runtime/cuda/grid.cuh"
 
 namespace warpbench::argmax {
@@ -36,29 +36,39 @@ enum class Overlap { none, withUpload };
 template <class T, class Launch>
 Bundle launchWindows(const Bundle& request, GpuRun& gpu, Cut cut, Overlap overlap, const Launch& launch) {
   const Problem problem(request);
-  Upload& input = gpu.input(request, "matrix");
   void* indices = gpu.allocate("index", problem.indexLayout().bytes());
   T* values = gpu.allocate<T>("value", problem.lines);
-  const Window<T> whole(problem, input.data<T>(), indices, values);
+  Feed input(gpu, request, "matrix");
+  const Window<T> whole(problem, nullptr, indices, values);
 
   // To start on data while more is on its way, windows follow the order of memory.
-  constexpr uint64_t slabElements = (64 << 20) / sizeof(T);
-  if (overlap == Overlap::none || input.isSent()) {
-    input.requireAll();
-  } else if (problem.contiguous()) {
-    cut.lines = std::min(cut.lines, divideUp(slabElements, problem.length));
-    if (cut.lines == 1) cut.length = std::min(cut.length, slabElements);
+  if (overlap == Overlap::none) input.finish();
+  const uint64_t slab = input.idealBytes() / sizeof(T);
+  if (problem.contiguous()) {
+    cut.length = std::min(cut.length, slab);
+    cut.lines = std::min(cut.lines, std::max<uint64_t>(1, slab / problem.length));
   } else {
-    // Each window rewrites its lines' results, which a very short one would not repay.
-    cut.length = std::min(cut.length, std::max<uint64_t>(64, slabElements / problem.lines));
+    // Each window rewrites its lines' results, which a very short one would not repay. Whole packs of lines
+    // keep a streamed one aligned.
+    constexpr uint64_t shortest = 64, pack = 16;
+    cut.length = std::min(cut.length, std::max(shortest, slab / problem.lines));
+    if (input.isStreamed() && cut.lines * cut.length > slab) {
+      cut.length = std::min(cut.length, slab / pack);
+      cut.lines = std::min(cut.lines, slab / cut.length / pack * pack);
+    }
   }
 
   uint64_t launched = 0;
   for (uint64_t line = 0; line < problem.lines; line += cut.lines) {
     for (uint64_t position = 0; position < problem.length; position += cut.length) {
-      const Window<T> window = whole.part(line, std::min(cut.lines, problem.lines - line), position,
-                                          std::min(cut.length, problem.length - position));
-      input.require((window.at(window.lines - 1, window.length - 1) + 1 - whole.data) * sizeof(T));
+      Window<T> window = whole.part(line, std::min(cut.lines, problem.lines - line), position,
+                                    std::min(cut.length, problem.length - position));
+      const uint64_t first = line * problem.lineStride + position * problem.step;
+      const Feed::Piece piece =
+          input.take(problem.contiguous() ? Region{first, window.length, window.lines, problem.lineStride}
+                                          : Region{first, window.lines, window.length, problem.step});
+      window.data = reinterpret_cast<const T*>(piece.data);
+      (problem.contiguous() ? window.lineStride : window.step) = piece.pitch;
       launch(window);
       launched += window.lines * window.length;
       gpu.checkpoint(static_cast<double>(launched) / problem.matrix.elements());

@@ -11,7 +11,7 @@ template <class T>
 struct Window {
   static constexpr uint64_t longest = 1 << 30;
 
-  // The whole problem. Only its parts can be scanned.
+  // The whole problem. Only its parts can be scanned. On a GPU, each part gets its `data` as it arrives.
   Window(const Problem& problem, const T* data, void* indices, T* values)
       : data(data),
         lines(problem.lines),
@@ -24,7 +24,7 @@ struct Window {
 
   Window part(uint64_t firstLine, uint64_t lineCount, uint64_t firstPosition, uint64_t positionCount) const {
     Window part = *this;
-    part.data += firstLine * lineStride + firstPosition * step;
+    if (data != nullptr) part.data += firstLine * lineStride + firstPosition * step;
     part.lines = lineCount;
     part.length = static_cast<uint32_t>(positionCount);
     part.firstLine_ = firstLine;

@@ -45,13 +45,13 @@ Fitted fitOnCpu(const Points& points, const Options& options, float* steps, unsi
 }
 
 template <bool robust>
-Fit<robust> startOnCpu(const Points& points, const Options& options, float* steps) {
-  if (robust) return startFromSample<robust>(CpuTeam{}, points, options, steps);
+Fit<robust> startOnCpu(const Points& points, const Options& options, float* steps, bool fromSample) {
+  if (robust || fromSample) return startFromSample<robust>(CpuTeam{}, points, options, steps);
   return {firstFinitePoint(CpuTeam{}, points), steps};
 }
 
-template Fit<false> startOnCpu(const Points&, const Options&, float*);
-template Fit<true> startOnCpu(const Points&, const Options&, float*);
+template Fit<false> startOnCpu(const Points&, const Options&, float*, bool);
+template Fit<true> startOnCpu(const Points&, const Options&, float*, bool);
 
 Bundle runTunedOnCpu(const Bundle& request, CpuRun& run) {
   const Problem problem(request);

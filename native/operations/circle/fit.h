@@ -16,6 +16,8 @@ class Fit {
  public:
   // `origin` is any point of the group. `steps`, if not null, gets the size of each step.
   HOST_DEVICE Fit(Point origin, float* steps) : frame{origin, {}, 1}, steps_(steps) {}
+  // For a fit that moves from the host to the device, with its steps so far.
+  void traceTo(float* steps) { steps_ = steps; }
 
   HOST_DEVICE void start(const Sums<MomentTerms::count>& sums, const Options& options) {
     const Moments moments(sums, frame.origin);

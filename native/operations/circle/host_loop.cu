@@ -30,7 +30,7 @@ Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
   return {"circleAddUpPass",
           function,
           {target.blocksOr(blocks), threads},
-          declaredFor(problem.groups, false, 4),
+          declaredFor(problem.groups, 4),
           BlockTeam<false>::sharedBytes};
 }
 
@@ -40,15 +40,15 @@ Bundle runWithLoss(const Bundle& request, const Kernel& kernel, GpuRun& gpu) {
   const auto& [groups, options] = problem;
   const MatrixPtr results = Matrix::allocate(problem.fitsLayout()),
                   steps = Matrix::allocate(problem.stepsLayout());
-  const DeviceGroups device(request, problem, gpu);
-  const Slices slices(problem, kernel.geometry);
+  auto* deviceFits = gpu.allocate<Fit<robust>>("estimates", groups.count);
+  DeviceGroups device(request, problem, gpu);
+  const Slices slices(problem, kernel.geometry, device.mostPoints());
   const uint64_t pieceCount = groups.count + slices.count;
   const HostArray<Fit<robust>> fits(groups.count);
   const HostArray<StepSums<robust>> pieces(pieceCount);
-  auto* deviceFits = gpu.allocate<Fit<robust>>("estimates", groups.count);
   auto* devicePieces = gpu.allocateZeroed<StepSums<robust>>("sums", pieceCount);
   gpu.load(kernel);
-  device.upload.requireAll();
+  device.feed.finish();
 
   gpu.onHost("start", [&] {
     for (uint64_t group = 0; group < groups.count; ++group) {
@@ -61,8 +61,8 @@ Bundle runWithLoss(const Bundle& request, const Kernel& kernel, GpuRun& gpu) {
   Work work = problem.workOf(0, problem.pointCount());
   for (uint64_t finished = 0; finished < groups.count;) {
     gpu.copyIn("estimates", deviceFits, fits.data(), groups.count * sizeof(Fit<robust>));
-    slices.inLaunches([&](uint64_t first, uint64_t end) {
-      gpu.launch(kernel, std::exchange(work, {}), device.groups, options, slices, first, end, deviceFits,
+    slices.inLaunches(device, [&](const Groups& onDevice, uint64_t first, uint64_t end) {
+      gpu.launch(kernel, std::exchange(work, {}), onDevice, options, slices, first, end, deviceFits,
                  devicePieces);
       gpu.checkpoint(static_cast<double>(finished) / groups.count);
     });

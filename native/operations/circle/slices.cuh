@@ -2,8 +2,8 @@
 // block adds up each piece of a group that lies in its slice. Both GPU variants use this.
 #pragma once
 
+#include "operations/circle/device_groups.h"
 #include "operations/circle/gpu_teams.cuh"
-#include "runtime/cuda/gpu_run.h"
 
 namespace warpbench::circle {
 
@@ -16,14 +16,17 @@ struct Members {
 };
 
 struct Slices {
-  Slices(const Problem& problem, const Geometry& geometry) {
+  Slices(const Problem& problem, const Geometry& geometry, uint64_t mostPoints) {
     // A block for each slice where that leaves its threads enough points, and not too many for one launch.
     const uint64_t threads = geometry.threads.count(), blocks = geometry.blocks.count();
     const uint64_t wanted = std::clamp(divideUp(problem.pointCount(), blocks), threads, threads << 14);
-    size = divideUp(wanted, threads) * threads;
+    // Streamed, the blocks share each piece, but not so finely that the slices' sums outgrow the pool.
+    size = std::min(
+        {divideUp(wanted, threads) * threads, std::max(mostPoints / blocks, sampleSize), mostPoints});
     count = divideUp(problem.pointCount(), size);
     const uint64_t pointsPerLaunch = std::min<uint64_t>(geometry.totalThreads() << 14, 1 << 28);
-    perLaunch = divideUp(pointsPerLaunch, size);
+    perLaunch = std::min(divideUp(pointsPerLaunch, size), mostPoints / size);
+    points = problem.pointCount();
   }
 
   // The slices that a group touches. Piece `member + slice` has its sums there, which no other has.
@@ -34,14 +37,16 @@ struct Slices {
     return divideUp(groups.startOf(group + 1), size);
   }
 
-  // Calls `launch(first, end)` for ranges of slices that are each short enough for one launch.
+  // Calls `launch(groups, first, end)` for ranges of slices that are each short enough for one launch.
   template <class Launch>
-  void inLaunches(Launch launch) const {
-    for (uint64_t first = 0; first < count; first += perLaunch)
-      launch(first, std::min(count, first + perLaunch));
+  void inLaunches(DeviceGroups& device, Launch launch) const {
+    for (uint64_t first = 0; first < count; first += perLaunch) {
+      const uint64_t end = std::min(count, first + perLaunch);
+      launch(device.over(first * size, std::min(points, end * size)), first, end);
+    }
   }
 
-  uint64_t size, count, perLaunch;
+  uint64_t size, count, perLaunch, points;
 };
 
 // Calls `visit(member, slice, points)` for each piece in this block's slices.
@@ -67,26 +72,11 @@ __device__ void forEachPiece(const Groups& groups, const Members& members, const
   }
 }
 
-// The groups as a kernel sees them, and the upload of their points.
-struct DeviceGroups {
-  DeviceGroups(const Bundle& request, const Problem& problem, GpuRun& gpu)
-      : upload(gpu.input(request, "points")), groups(problem.groups) {
-    groups.all.data = upload.data();
-    if (groups.starts == nullptr) return;
-    Upload& starts = gpu.input(request, "starts");
-    starts.requireAll();
-    groups.starts = starts.data<uint64_t>();
-  }
-
-  Upload& upload;
-  Groups groups;
-};
-
 // How neighbouring threads read, when each takes the next point.
-inline Declared declaredFor(const Groups& groups, bool pairs, double passes) {
+inline Declared declaredFor(const Groups& groups, double passes) {
   const uint64_t width = groups.all.isFloat32 ? 4 : 8;
   // Two loads of neighbouring elements use memory as well as one of both.
-  const bool adjacent = pairs || groups.all.toY == 1 || groups.all.toY == -1;
+  const bool adjacent = groups.all.toY == 1 || groups.all.toY == -1;
   return {groups.all.step * width, adjacent ? 2 * width : width, passes};
 }
 

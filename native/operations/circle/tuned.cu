@@ -1,8 +1,11 @@
 // Sorts the groups into classes by size, and launches the kernel of tuned_kernels.cuh that suits each.
 #include <bit>
+#include <ranges>
 #include <vector>
 
+#include "operations/circle/cpu.h"
 #include "operations/circle/tuned_kernels.cuh"
+#include "runtime/parallel.h"
 
 namespace warpbench::circle {
 namespace {
@@ -55,19 +58,20 @@ class Plan {
   Kernel mainKernel(const GpuTarget& target) const { return kernelFor(mainClass(), target); }
 
   Bundle run(const Bundle& request, const Kernel& main, GpuRun& gpu) const {
-    const DeviceGroups device(request, problem_, gpu);
-    const Task task{device.groups, problem_.options, gpu.allocate<Fitted>("fits", problem_.groups.count),
+    const Task task{{},
+                    problem_.options,
+                    gpu.allocate<Fitted>("fits", problem_.groups.count),
                     gpu.allocateZeroed<float>("steps", problem_.stepsLayout().elements())};
+    DeviceGroups device(request, problem_, gpu);
     for (const SizeClass& each : classes_) {
       const Kernel kernel = &each == &mainClass() ? main : kernelFor(each, {gpu.device(), {}});
       if (each.workers == Workers::grid) {
-        device.upload.requireAll();
-        fitLongGroups(each, kernel, task, gpu);
+        fitLongGroups(each, kernel, task, device, gpu);
       } else {
-        fitWholeGroups(each, kernel, task, device.upload, gpu);
+        fitWholeGroups(each, kernel, task, device, gpu);
       }
     }
-    device.upload.requireAll();
+    device.feed.finish();
     return {{{"fits", gpu.download("fits", task.results, problem_.fitsLayout())},
              {"steps", gpu.download("steps", task.steps, problem_.stepsLayout())}},
             {}};
@@ -79,7 +83,7 @@ class Plan {
   Kernel kernelFor(const SizeClass& each, const GpuTarget& target) const {
     const uint64_t groups = problem_.groups.count, sharedBytes = BlockTeam<pairs>::sharedBytes;
     const Extent threads = target.threadsOr(each.workers == Workers::lanes ? laneThreads : blockThreads);
-    const Declared declared = declaredFor(problem_.groups, pairs, each.workers == Workers::grid ? 3 : 1);
+    const Declared declared = declaredFor(problem_.groups, each.workers == Workers::grid ? 3 : 1);
     const auto make = [&](const std::string& name, auto function, uint64_t blocks, uint64_t shared) {
       return Kernel{name,
                     reinterpret_cast<const void*>(function),
@@ -102,20 +106,23 @@ class Plan {
                 std::min(resident, divideUp(problem_.pointCount(), 4 * threads.count())), sharedBytes);
   }
 
-  void fitWholeGroups(const SizeClass& each, const Kernel& kernel, const Task& task, Upload& upload,
+  void fitWholeGroups(const SizeClass& each, const Kernel& kernel, Task task, DeviceGroups& device,
                       GpuRun& gpu) const {
     const Groups& groups = problem_.groups;
     const unsigned lanes = kernel.geometry.threads.count() < warpLanes ? 1 : each.lanes;
-    // Short launches, also for one thread or a slow float64 unit. While points arrive, 64 MiB of them at a
-    // time.
-    const uint64_t budget =
-        std::min<uint64_t>(kernel.geometry.totalThreads() << 14, upload.isSent() ? 1 << 27 : 1 << 22);
+    // Short launches, also for one thread or a slow float64 unit.
+    const uint64_t budget = std::min<uint64_t>(kernel.geometry.totalThreads() << 14, 1 << 27);
     const uint64_t perLaunch = divideUp(budget / (robust ? 32 : 1), divideUp(each.points, groups.count) + 4);
-    for (uint64_t first = 0; first < groups.count; first += perLaunch) {
-      const Selection selection{first, std::min(groups.count, first + perLaunch), each.least, each.most};
-      const Points last = groups[selection.end - 1];
-      const uint64_t lastElement = last.elementOf(last.count - 1) + std::max<int64_t>(0, last.toY);
-      upload.require((lastElement + 1) * (last.isFloat32 ? 4 : 8));
+    for (uint64_t first = 0, end; first < groups.count; first = end) {
+      const auto fits = [&](uint64_t group) {
+        return groups.startOf(group + 1) - groups.startOf(first) <= device.idealPoints();
+      };
+      const auto candidates = std::views::iota(first + 1, std::min(groups.count, first + perLaunch));
+      end = first + 1 + (std::ranges::partition_point(candidates, fits) - candidates.begin());
+      if (end == first + 1 && (groups.sizeOf(first) < each.least || groups.sizeOf(first) > each.most))
+        continue;
+      const Selection selection{first, end, each.least, each.most};
+      task.groups = device.over(groups.startOf(first), groups.startOf(end));
       const double share = static_cast<double>(selection.end - first) / groups.count;
       const Work work = problem_.workOf(std::llround(each.groups * share), std::llround(each.points * share));
       if (each.workers == Workers::block) {
@@ -127,19 +134,8 @@ class Plan {
     }
   }
 
-  // The estimates never leave the device. Between batches of passes the host reads only how many are done.
-  void fitLongGroups(const SizeClass& each, const Kernel& pass, const Task& task, GpuRun& gpu) const {
-    const Slices slices(problem_, pass.geometry);
-    uint64_t* list =
-        longGroups_.empty() ? nullptr : gpu.allocate<uint64_t>("list of long groups", each.groups);
-    if (list) gpu.copyIn("list of long groups", list, longGroups_.data(), each.groups * sizeof(uint64_t));
-    unsigned* counters = gpu.allocateZeroed<unsigned>("counters", each.groups + 1);
-    const LongFits<robust> state{{list, each.groups},
-                                 gpu.allocate<Fit<robust>>("estimates", each.groups),
-                                 gpu.allocate<StepSums<robust>>("sums", each.groups + slices.count),
-                                 counters + 1,
-                                 counters};
-    gpu.load(pass);
+  void startOnDevice(const SizeClass& each, const Kernel& pass, const Task& task,
+                     const LongFits<robust>& state, GpuRun& gpu) const {
     const uint64_t startsPerLaunch = robust ? 128 : 4096;
     for (uint64_t first = 0; first < each.groups; first += startsPerLaunch) {
       const Kernel start{"circleStartLong",
@@ -150,13 +146,54 @@ class Plan {
       gpu.launch(start, {}, task, state, first);
       gpu.checkpoint(0);
     }
+  }
+
+  // A sample is spread over all of a group's points, which a stream never holds at once.
+  void startOnHost(const SizeClass& each, const Task& task, const LongFits<robust>& state,
+                   GpuRun& gpu) const {
+    const Members members{longGroups_.empty() ? nullptr : longGroups_.data(), each.groups};
+    const HostArray<Fit<robust>> fits(each.groups);
+    const MatrixPtr steps = gpu.download("steps", task.steps, problem_.stepsLayout());
+    gpu.onHost("start from samples", [&] {
+      parallelRanges(gpu.job(), hardwareThreads(), each.groups, 1, [&](uint64_t member, uint64_t) {
+        const uint64_t group = members[member];
+        fits[member] = startOnCpu<robust>(problem_.groups[group], task.options,
+                                          stepsOf(steps->data<float>(), group), true);
+        fits[member].traceTo(stepsOf(task.steps, group));
+      });
+    });
+    gpu.copyIn("estimates", state.fits, fits.data(), each.groups * sizeof(Fit<robust>));
+    gpu.copyIn("steps", task.steps, steps->data(), steps->bytes());
+  }
+
+  // The estimates never leave the device. Between batches of passes the host reads only how many are done.
+  void fitLongGroups(const SizeClass& each, const Kernel& pass, Task task, DeviceGroups& device,
+                     GpuRun& gpu) const {
+    const Slices slices(problem_, pass.geometry, device.mostPoints());
+    uint64_t* list =
+        longGroups_.empty() ? nullptr : gpu.allocate<uint64_t>("list of long groups", each.groups);
+    if (list) gpu.copyIn("list of long groups", list, longGroups_.data(), each.groups * sizeof(uint64_t));
+    unsigned* counters = gpu.allocateZeroed<unsigned>("counters", each.groups + 1);
+    const LongFits<robust> state{{list, each.groups},
+                                 gpu.allocate<Fit<robust>>("estimates", each.groups),
+                                 gpu.allocate<StepSums<robust>>("sums", each.groups + slices.count),
+                                 counters + 1,
+                                 counters};
+    gpu.load(pass);
+    if (device.feed.isStreamed()) {
+      startOnHost(each, task, state, gpu);
+    } else {
+      task.groups = device.over(0, problem_.pointCount());
+      startOnDevice(each, pass, task, state, gpu);
+    }
 
     // The job needs each point once, so only the first pass counts as work.
     Work work = problem_.workOf(each.groups, each.points);
-    constexpr int passesPerBatch = 3;
+    const int passesPerBatch = device.feed.isStreamed() ? 1 : 3;
     for (unsigned finished = 0; finished < each.groups;) {
       for (int round = 0; round < passesPerBatch; ++round) {
-        slices.inLaunches([&](uint64_t first, uint64_t end) {
+        slices.inLaunches(device, [&](const Groups& groups, uint64_t first, uint64_t end) {
+          task.groups = groups;
           gpu.launch(pass, std::exchange(work, {}), task, state, slices, first, end);
           gpu.checkpoint((round + static_cast<double>(end) / slices.count) / passesPerBatch);
         });

@@ -18,13 +18,16 @@ inline Subset withForced(const Problem& problem, const std::vector<int>& places)
 // Every subset that the problem asks about, by size and then with the earlier columns first.
 class Combinations {
  public:
-  explicit Combinations(const Problem& problem) : problem_(problem) { startOn(problem.minSize - problem.forced.size()); }
+  explicit Combinations(const Problem& problem) : problem_(problem) {
+    startOn(problem.minSize - problem.forced.size());
+  }
 
   bool isDone() const { return std::ssize(problem_.forced) + std::ssize(places_) > problem_.maxSize; }
 
   Subset next() {
     Subset subset = withForced(problem_, places_);
-    const int taken = static_cast<int>(places_.size()), slack = static_cast<int>(problem_.optional.size()) - taken;
+    const int taken = static_cast<int>(places_.size()),
+              slack = static_cast<int>(problem_.optional.size()) - taken;
     int moving = taken - 1;
     while (moving >= 0 && places_[moving] == slack + moving) --moving;
     if (moving < 0) {

@@ -28,7 +28,8 @@ struct CpuTeam {
     for (int row = 0; row < rows; ++row) {
       const int start = triangle(row);
 #pragma omp simd
-      for (int column = 0; column <= row; ++column) target[start + column] = value(row, column, start + column);
+      for (int column = 0; column <= row; ++column)
+        target[start + column] = value(row, column, start + column);
     }
   }
 

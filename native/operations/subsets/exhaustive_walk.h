@@ -1,4 +1,4 @@
-// Visits every subset that adds free terms to a node's fixed ones. Taking a term in is one elimination on a
+// Visits every subset that has a node's fixed terms and any of its free ones. Taking a term in is one elimination on a
 // shrinking triangle, which all subsets below share, and leaving it out costs nothing.
 #pragma once
 
@@ -57,6 +57,9 @@ struct ExhaustiveWalk {
         for (int at = 0; at < levels; ++at) flipBit(mask, termAt[above[at].terms]);
       };
     };
+
+    if (worker.stack[0] <= board.limits[opened.fixed]) worker.offer(worker.stack[0], takenDownTo(0));
+    if (opened.fixed == board.maxSize) return;
 
     for (;;) {
       const int size = opened.fixed + depth;

@@ -235,12 +235,9 @@ Bundle runPerSubset(const Bundle& request, const Kernel& kernel, GpuRun& run) {
   if (Problem(request).search != Search::list) return fitEverySubset(request, reduced, fitter, run);
 
   const List list = columnListIn(request);
-  Upload &starts = run.input(request, "columnStarts"), &members = run.input(request, "columnMembers");
-  starts.requireAll();
-  members.requireAll();
-  const MatrixPtr scores =
-      fitter.score(list, {starts.data<uint64_t>(), members.data<uint16_t>()},
-                   [&](uint64_t count) { return static_cast<double>(count) / list.count(); });
+  const MatrixPtr scores = fitter.score(list, sendList(request, run), [&](uint64_t count) {
+    return static_cast<double>(count) / list.count();
+  });
   Bundle result;
   run.onHost("refit doubtful subsets",
              [&] { result = settleList(request, reduced, scores, hardwareThreads(), run.job()); });

@@ -158,9 +158,8 @@ class PrunedTree {
       if (rank == 0) sourceRow[0] = 0;
     });
     double* sorted = entriesOf(level);
-    team_.fill(sorted, level.rows, [=](int row, int column, int) {
-      return entries[entryAt(sourceRow[row], sourceRow[column])];
-    });
+    team_.fill(sorted, level.rows,
+               [=](int row, int column, int) { return entries[entryAt(sourceRow[row], sourceRow[column])]; });
     return level;
   }
 

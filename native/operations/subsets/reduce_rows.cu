@@ -3,6 +3,7 @@
 // it. A second launch folds the blocks' factors into a few, which the host merges.
 #include "operations/subsets/reflection.h"
 #include "operations/subsets/tuned.h"
+#include "runtime/cuda/feed.h"
 #include "runtime/cuda/grid.cuh"
 #include "runtime/parallel.h"
 
@@ -96,28 +97,26 @@ Reduced reduceRows(const Bundle& request, GpuRun& run) {
   }
 
   const Extent threads{divideUp(side, warpLanes) * warpLanes};
-  const uint64_t cells = uint64_t(side) * side;
+  const uint64_t cells = uint64_t(side) * side, size = host.isFloat32 ? 4 : 8;
   const void* function = reinterpret_cast<const void*>(foldRows);
   uint64_t count =
       std::min({GpuTarget{run.device(), {}}.residentBlocks(function, threads), divideUp(host.rows, 8 * side),
                 1 + run.spareBytes() / 8 / (cells * sizeof(double))});
-  const Kernel kernel{"fold rows", function, {{count}, threads}, {host.columnStride * 8, 8}};
+  const Kernel kernel{"fold rows", function, {{count}, threads}, {host.columnStride * size, size}};
   double* factors = run.allocateZeroed<double>("factors", count * cells);
   Design design = host;
   design.columns = run.send("columns", std::span(host.columns, host.width));
 
-  const Matrix& matrix = *request.matrix("data");
-  Upload& data = run.input(request, "data");
-  const uint64_t rowBytes = matrix.rowStride() * sizeOf(matrix.dtype);
-  for (uint64_t first = 0; first < host.rows; first += design.rows) {
-    design.rows = std::min(rowsPerLaunch, host.rows - first);
-    design.data = data.data() + first * rowBytes;
-    data.require(matrix.order == Order::row ? (first + design.rows) * rowBytes : matrix.bytes());
-    run.launch(kernel,
-               {design.rows * host.width * sizeOf(matrix.dtype), reductionOperations(host, design.rows)},
-               design, factors);
-    run.checkpoint(static_cast<double>(first) / host.rows);
-  }
+  // The search needs room too.
+  Feed data(run, request, "data", run.spareBytes() / 4);
+  run.inSlices(host.rows, std::min(rowsPerLaunch, data.idealRows()), [&](uint64_t begin, uint64_t end) {
+    const Feed::Rows rows = data.takeRows(begin, end - begin);
+    design.data = rows.data;
+    design.rows = end - begin;
+    design.columnStride = rows.columnStride;
+    run.launch(kernel, {design.rows * host.width * size, reductionOperations(host, design.rows)}, design,
+               factors);
+  });
   while (count > mergedFactors) {
     const uint64_t rows = count * side;
     count = divideUp(count, mergedFactors);

@@ -1,5 +1,6 @@
 #include "operations/subsets/search.h"
 
+#include <map>
 #include <numeric>
 
 #include "operations/subsets/pruned_walk.h"
@@ -117,6 +118,32 @@ void Frontier::push(std::span<const uint32_t> nodes) {
   }
 }
 
+void Frontier::spread(uint64_t wanted) {
+  constexpr double leastSubsets = 4096;
+  uint64_t count = 0;
+  for (const Words& alike : byFreeTerms) count += alike.size() / (2 * words_);
+  if (problem_.search == Search::pruned || count >= wanted) return;
+
+  std::multimap<double, Words> bySize;
+  const auto add = [&](const Words& node) {
+    const int fixed = bitsIn(node.data(), words_), room = problem_.maxSize - fixed;
+    // With room for only pairs, opening the halves would cost more than screening the whole.
+    bySize.emplace(room > 2 ? choices(freeTermsOf(node.data()), problem_.minSize - fixed, room) : 0, node);
+  };
+  const Words nodes = take(count);
+  for (auto node = nodes.begin(); node < nodes.end(); node += 2 * words_) add({node, node + 2 * words_});
+  while (count > 0 && bySize.size() < wanted && bySize.rbegin()->first > leastSubsets) {
+    Words node = std::move(bySize.extract(std::prev(bySize.end())).mapped());
+    int term = static_cast<int>(problem_.terms.size()) - 1;
+    while (!hasBit(&node[words_], term)) --term;
+    flipBit(&node[words_], term);
+    add(node);
+    flipBit(node.data(), term);
+    add(node);
+  }
+  for (const auto& [subsets, node] : bySize) push(node);
+}
+
 Words Frontier::take(uint64_t most) {
   Words nodes;
   for (Words& alike : byFreeTerms) {
@@ -145,8 +172,14 @@ double Frontier::progress() const {
 Bundle search(Frontier& frontier, const Board& board, Job& job, const OnHost& onHost,
               const Explore& explore) {
   const bool cancelled = isCancelledDuring([&] {
-    Words nodes = frontier.take(nodeCapacity(board));
-    std::vector<double> limits = frontier.limits();
+    Words nodes;
+    std::vector<double> limits;
+    const auto deal = [&] {
+      frontier.spread(2 * board.teams);
+      nodes = frontier.take(nodeCapacity(board));
+      limits = frontier.limits();
+    };
+    onHost("queue nodes", deal);
     do {
       const Outcome outcome = explore(limits, nodes);
       onHost("refit offers, queue nodes", [&] {
@@ -155,8 +188,7 @@ Bundle search(Frontier& frontier, const Board& board, Job& job, const OnHost& on
         frontier.push(std::span(nodes).subspan(claimed));
         frontier.push(outcome.spills);
         job.report(frontier.progress());
-        nodes = frontier.take(nodeCapacity(board));
-        limits = frontier.limits();
+        deal();
       });
     } while (!nodes.empty());
     onHost("settle ties", [&] { frontier.shortlist.settleTies(job); });

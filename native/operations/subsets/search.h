@@ -28,6 +28,9 @@ class Frontier {
   std::vector<double> limits(double (Shortlist::*limitOf)(int) const = &Shortlist::limit) const;
   void absorb(const Words& offers, const Job& job);
   void push(std::span<const uint32_t> nodes);
+  // Splits the largest nodes of an exhaustive search until there are `wanted`. A team that hands work back
+  // parts with one term's subtree at a time, which is too slow a start when there are hundreds.
+  void spread(uint64_t wanted);
   // The smallest nodes first, which keeps the queue short: a large one is split only when they are gone.
   Words take(uint64_t most);
   // The share of all subsets that no node covers any longer.

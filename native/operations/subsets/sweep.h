@@ -11,7 +11,9 @@ template <class Team>
 HOST_DEVICE void sweep(const Team& team, double* entries, int rows, int swept, double* spare) {
   team.each(rows, [=](int row) { spare[row] = entries[entryAt(row, swept)]; });
   const double inverse = 1 / spare[swept];
-  team.fill(entries, rows, [=](int row, int column, int entry) { return entries[entry] - spare[row] * inverse * spare[column]; });
+  team.fill(entries, rows, [=](int row, int column, int entry) {
+    return entries[entry] - spare[row] * inverse * spare[column];
+  });
   team.each(rows, [=](int row) {
     entries[entryAt(row, swept)] = row == swept ? -inverse : spare[row] * fabs(inverse);
   });

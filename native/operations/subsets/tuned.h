@@ -10,6 +10,10 @@ namespace warpbench::subsets {
 Kernel listKernel(const Bundle& request, const GpuTarget& target);
 Bundle scoreListOnGpu(const Bundle& request, const Reduced& reduced, const Kernel& kernel, GpuRun& run);
 
+inline ListView sendList(const Bundle& request, GpuRun& run) {
+  return {run.whole<uint64_t>(request, "columnStarts"), run.whole<uint16_t>(request, "columnMembers")};
+}
+
 // A thread's own array in a buffer shared by all, laid out so that neighbouring threads touch neighbouring
 // words.
 struct Interleaved {

@@ -92,15 +92,12 @@ Bundle scoreListOnGpu(const Bundle& request, const Reduced& reduced, const Kerne
   const uint64_t count = list.count(), widest = request.count("widest");
   std::vector<double> products;
   run.onHost("cross-products", [&] { products = reduced.crossProducts(0); });
-  Upload &starts = run.input(request, "columnStarts"), &members = run.input(request, "columnMembers");
   Scoring scoring{run.send("cross-products", std::span<const double>(products)),
                   reduced.target(),
-                  {starts.data<uint64_t>(), members.data<uint16_t>()},
+                  sendList(request, run),
                   0,
                   0,
                   run.allocate<double>("scores", count)};
-  starts.requireAll();
-  members.requireAll();
 
   const auto score = [&](const Kernel& which, uint64_t columns, auto... more) {
     run.inSlices(count, sliceFor(which, columns), [&](uint64_t begin, uint64_t end) {

@@ -60,8 +60,12 @@ class Warp {
   template <class Holds>
   __device__ __forceinline__ int highestRow(int begin, int end, Holds holds) const {
     int found = begin - 1;
-    eachEntry(begin, end, [=](int row, int column, int entry) { return holds(row, column, entry) & (column > 0) & (column < row); },
-              [&](int row, int, bool held) { found = held ? row : found; });
+    eachEntry(
+        begin, end,
+        [=](int row, int column, int entry) {
+          return holds(row, column, entry) & (column > 0) & (column < row);
+        },
+        [&](int row, int, bool held) { found = held ? row : found; });
     return greatest(found);
   }
 
@@ -76,8 +80,8 @@ class Warp {
   __device__ static double reciprocal(double value) { return quickReciprocal(value); }
 
  private:
-  // Neighbouring lanes take neighbouring entries, across the ends of rows. A lane computes a batch before it uses
-  // any, so that their loads overlap.
+  // Neighbouring lanes take neighbouring entries, across the ends of rows. A lane computes a batch before it
+  // uses any, so that their loads overlap.
   template <class Compute, class Use>
   __device__ __forceinline__ void eachEntry(int begin, int end, Compute compute, Use use) const {
     int row = begin, column = lane_, entry = triangle(begin) + lane_;

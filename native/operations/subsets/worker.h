@@ -74,16 +74,16 @@ class Worker {
     team.sync();
 
     const double* products = board.crossProducts;
-    team.fill(entries, rows, [=](int row, int column, int) {
-      return products[entryAt(columnAt[row], columnAt[column])];
-    });
+    team.fill(entries, rows,
+              [=](int row, int column, int) { return products[entryAt(columnAt[row], columnAt[column])]; });
     opened.isFullRank = eliminate(team, entries, rows, rows - opened.rows, 1, entries);
     charge(int64_t{rows - opened.rows + 1} * triangle(rows) / 2);
     beginWalk();
     return opened;
   }
 
-  // Opening a node is no progress, so the longer it took, the longer the team walks before it hands anything back.
+  // Opening a node is no progress, so the longer it took, the longer the team walks before it hands anything
+  // back.
   HOST_DEVICE void beginWalk() {
     nextLook_ = work + leastWork + (work - claimedAt_) / 2;
     openedAt = work;

@@ -91,12 +91,8 @@ void GpuRun::checkpoint(double fractionLaunched) {
 
 void GpuRun::copyIn(const std::string& name, void* target, const void* source, uint64_t bytes) {
   recorder_.order(Lane::compute, Lane::copyIn);
-  cudaEvent_t copied = nullptr;
-  for (uint64_t offset = 0; offset < bytes; offset += StagingSlot::bytes) {
-    copied =
-        sendStaged(static_cast<std::byte*>(target) + offset, static_cast<const std::byte*>(source) + offset,
-                   std::min(StagingSlot::bytes, bytes - offset), name, context_, recorder_);
-  }
+  const cudaEvent_t copied =
+      sendStaged(static_cast<std::byte*>(target), gatherFrom(source), bytes, name, context_, recorder_);
   if (copied != nullptr)
     check(cudaStreamWaitEvent(context_.stream(Lane::compute), copied), "order its streams");
 }

@@ -7,6 +7,9 @@
 
 namespace warpbench {
 
+// Names `GpuRun::spareBytes` in a message.
+inline constexpr const char* deviceMemory = "the GPU memory that is left";
+
 // What a GPU variant works with during one timed execution. All device memory, copies and launches go
 // through it, so the timeline misses nothing. Buffers last until the execution ends.
 class GpuRun {
@@ -20,6 +23,14 @@ class GpuRun {
 
   Upload& input(const Bundle& problem, const std::string& name);
 
+  // An input that is needed all at once.
+  template <class T = std::byte>
+  const T* whole(const Bundle& problem, const std::string& name) {
+    Upload& upload = input(problem, name);
+    upload.requireAll();
+    return upload.data<T>();
+  }
+
   template <class T = std::byte>
   T* allocate(const std::string& name, uint64_t count) {
     return reinterpret_cast<T*>(allocateBytes(name, count * sizeof(T)));
@@ -28,8 +39,13 @@ class GpuRun {
   template <class T>
   T* allocateZeroed(const std::string& name, uint64_t count) {
     T* buffer = allocate<T>(name, count);
-    fill("clear " + name, buffer, 0, count * sizeof(T));
+    clear(name, buffer, count);
     return buffer;
+  }
+
+  template <class T>
+  void clear(const std::string& name, T* buffer, uint64_t count) {
+    fill("clear " + name, buffer, 0, count * sizeof(T));
   }
 
   // A device copy of working data.
@@ -40,7 +56,7 @@ class GpuRun {
     return copy;
   }
 
-  // What the cap leaves for further buffers, if other runs' data were evicted.
+  // What the cap and the device leave for further buffers, if other runs' data were evicted.
   uint64_t spareBytes() const;
 
   // CUDA loads a kernel on first use. Doing it ahead keeps that time from between two launches.
@@ -80,6 +96,8 @@ class GpuRun {
   Sample finish();
 
  private:
+  friend class Feed;
+
   std::byte* allocateBytes(const std::string& name, uint64_t bytes);
   void launchWith(const Kernel& kernel, Work work, void** arguments);
   void recordKernel(KernelReport& report, Work work, const std::function<cudaError_t(cudaStream_t)>& enqueue);

@@ -72,6 +72,10 @@ void Pool::beginRun(uint64_t limit) {
   if (limit_ < earlier && reservedBytes() > limit_) trim();
   peak_ = inUse_;
   reservedAtStart_ = reservedBytes();
+  size_t free = 0, total = 0;
+  check(cudaMemGetInfo(&free, &total), "report its free memory");
+  // The driver needs some for itself, and the pool loses some to rounding.
+  usable_ = std::min(limit_, (reservedAtStart_ + free) / 16 * 15);
 }
 
 void Pool::trim() {

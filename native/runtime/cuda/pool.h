@@ -43,7 +43,7 @@ class Pool {
   void beginRun(uint64_t limit);
   // Hands unused memory back to the driver.
   void trim();
-  uint64_t spareBytes() const { return limit_ - std::min(limit_, inUse_); }
+  uint64_t spareBytes() const { return usable_ - std::min(usable_, inUse_); }
   PoolStatistics statistics() const;
 
  private:
@@ -55,7 +55,8 @@ class Pool {
   cudaStream_t stream_;
   std::function<bool()> evictOne_;
   cudaMemPool_t pool_ = nullptr;
-  uint64_t limit_, inUse_ = 0, peak_ = 0, reservedAtStart_ = 0;
+  // `usable_` is the limit, or less if other programs hold some of the device's memory.
+  uint64_t limit_, usable_ = 0, inUse_ = 0, peak_ = 0, reservedAtStart_ = 0;
 };
 
 }  // namespace warpbench

@@ -4,12 +4,16 @@
 
 namespace warpbench {
 
-void scanInPlace(const std::string& name, uint64_t* values, uint64_t count, GpuRun& run) {
-  size_t bytes = 0;
-  check(cub::DeviceScan::ExclusiveSum(nullptr, bytes, values, count), "plan a scan");
-  void* storage = run.allocate("room to " + name, bytes);
-  run.callLibrary(name, {2 * count * sizeof(uint64_t), count}, [&](cudaStream_t stream) {
-    return cub::DeviceScan::ExclusiveSum(storage, bytes, values, count, stream);
+Scanner::Scanner(uint64_t count, GpuRun& run) : count_(count), run_(run) {
+  if (count == 0) return;
+  check(cub::DeviceScan::ExclusiveSum(nullptr, bytes_, static_cast<uint64_t*>(nullptr), count),
+        "plan a scan");
+  storage_ = run.allocate("room to scan", bytes_);
+}
+
+void Scanner::scan(const std::string& name, uint64_t* values) {
+  run_.callLibrary(name, {2 * count_ * sizeof(uint64_t), count_}, [&](cudaStream_t stream) {
+    return cub::DeviceScan::ExclusiveSum(storage_, bytes_, values, count_, stream);
   });
 }
 

@@ -4,7 +4,18 @@
 
 namespace warpbench {
 
-// Replaces each value by the sum of those before it.
-void scanInPlace(const std::string& name, uint64_t* values, uint64_t count, GpuRun& run);
+// Exclusive prefix sums of `count` values, as often as needed.
+class Scanner {
+ public:
+  Scanner(uint64_t count, GpuRun& run);
+  // Replaces each value by the sum of those before it.
+  void scan(const std::string& name, uint64_t* values);
+
+ private:
+  uint64_t count_;
+  GpuRun& run_;
+  size_t bytes_ = 0;
+  void* storage_ = nullptr;
+};
 
 }  // namespace warpbench

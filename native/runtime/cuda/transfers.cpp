@@ -10,16 +10,17 @@ namespace {
 
 constexpr uint64_t pinnedChunkBytes = 64 << 20;
 // One thread copies at a fraction of the bus's speed.
-constexpr unsigned copyThreads = 8;
+constexpr unsigned copyThreads = 16;
 
 std::atomic<uint64_t> pinnedBytes = 0;
 
-void copyOnHost(std::byte* target, const std::byte* source, uint64_t bytes) {
-  constexpr uint64_t piece = 512 << 10;
-  parallelFor(std::min(copyThreads, hardwareThreads()), divideUp(bytes, piece), [&](uint64_t index) {
-    const uint64_t offset = index * piece;
-    std::memcpy(target + offset, source + offset, std::min(piece, bytes - offset));
-  });
+void copyOnHost(std::byte* target, const Gather& gather, uint64_t begin, uint64_t bytes) {
+  const uint64_t piece = getenv("CP") ? atoi(getenv("CP")) << 10 : 256 << 10;
+  parallelFor(std::min(getenv("CT") ? unsigned(atoi(getenv("CT"))) : copyThreads, hardwareThreads()),
+              divideUp(bytes, piece), [&](uint64_t index) {
+                const uint64_t offset = index * piece;
+                gather(target + offset, begin + offset, begin + std::min(bytes, offset + piece));
+              });
 }
 
 cudaEvent_t sendPinned(std::byte* target, const std::byte* source, uint64_t bytes, const std::string& name,
@@ -52,6 +53,10 @@ void pinPages(const Matrix& matrix, Timeline& timeline) {
   });
 }
 
+void pinIfReused(const Matrix& matrix, Timeline& timeline) {
+  if (++matrix.buffer().pinning.uploads > 1) pinPages(matrix, timeline);
+}
+
 Upload::Upload(MatrixPtr matrix, std::string name, bool reuse, Context& context, Recorder& recorder, Job& job)
     : matrix_(std::move(matrix)),
       name_(std::move(name)),
@@ -70,8 +75,7 @@ Upload::Upload(MatrixPtr matrix, std::string name, bool reuse, Context& context,
     return;
   }
   resident_->complete = false;
-  // Pinning costs about as much as one staged upload, so it pays from the second on.
-  if (++matrix_->buffer().pinning.uploads > 1) pinPages(*matrix_, recorder.host);
+  pinIfReused(*matrix_, recorder.host);
 }
 
 void Upload::require(uint64_t bytes) {
@@ -93,17 +97,27 @@ void Upload::sendChunk(uint64_t wanted) {
   const bool pinned = matrix_->buffer().pinning.registration != nullptr;
   const uint64_t bytes = std::min(wanted, pinned ? pinnedChunkBytes : StagingSlot::bytes);
   latestChunk_ = pinned ? sendPinned(target, source, bytes, name_, recorder_)
-                        : sendStaged(target, source, bytes, name_, context_, recorder_);
+                        : sendStaged(target, gatherFrom(source), bytes, name_, context_, recorder_);
   sent_ += bytes;
 }
 
-cudaEvent_t sendStaged(std::byte* target, const std::byte* source, uint64_t bytes, const std::string& name,
+Gather gatherFrom(const void* source) {
+  return [=](std::byte* target, uint64_t begin, uint64_t end) {
+    std::memcpy(target, static_cast<const std::byte*>(source) + begin, end - begin);
+  };
+}
+
+cudaEvent_t sendStaged(std::byte* target, const Gather& gather, uint64_t bytes, const std::string& name,
                        Context& context, Recorder& recorder) {
-  StagingSlot& slot = context.nextStagingSlot();
-  recorder.host.measure("stage " + name, SpanKind::host, bytes,
-                        [&] { copyOnHost(slot.data, source, bytes); });
-  const cudaEvent_t arrived = sendPinned(target, slot.data, bytes, name, recorder);
-  check(cudaEventRecord(slot.free, context.stream(Lane::copyIn)), "record a copy");
+  cudaEvent_t arrived = nullptr;
+  for (uint64_t offset = 0; offset < bytes; offset += StagingSlot::bytes) {
+    const uint64_t length = std::min(StagingSlot::bytes, bytes - offset);
+    StagingSlot& slot = context.nextStagingSlot();
+    recorder.host.measure("stage " + name, SpanKind::host, length,
+                          [&] { copyOnHost(slot.data, gather, offset, length); });
+    arrived = sendPinned(target + offset, slot.data, length, name, recorder);
+    check(cudaEventRecord(slot.free, context.stream(Lane::copyIn)), "record a copy");
+  }
   return arrived;
 }
 
@@ -127,7 +141,7 @@ void fetchStaged(std::byte* target, const std::byte* source, uint64_t bytes, con
     const StagingSlot* slot = std::exchange(arriving, fetch(offset + StagingSlot::bytes));
     check(cudaEventSynchronize(slot->free), "finish its work");
     recorder.host.measure("unstage " + name, SpanKind::host, chunkAt(offset),
-                          [&] { copyOnHost(target + offset, slot->data, chunkAt(offset)); });
+                          [&] { copyOnHost(target + offset, gatherFrom(slot->data), 0, chunkAt(offset)); });
   }
 }
 

@@ -8,6 +8,9 @@ namespace warpbench {
 // when they are few, when half of host memory is pinned already, or when the driver declines.
 void pinPages(const Matrix& matrix, Timeline& timeline);
 
+// Pinning costs about as much as one staged upload, so it pays from the second on.
+void pinIfReused(const Matrix& matrix, Timeline& timeline);
+
 // A matrix on its way to the device, sent in chunks as kernels come to need it.
 class Upload {
  public:
@@ -37,8 +40,13 @@ class Upload {
   cudaEvent_t latestChunk_ = nullptr;
 };
 
-// Sends at most one staging slot of pageable memory, and returns the event that marks its arrival.
-cudaEvent_t sendStaged(std::byte* target, const std::byte* source, uint64_t bytes, const std::string& name,
+// Writes bytes `begin` to `end` of what is being sent to `target`. Threads call it on separate ranges, which
+// start on multiples of 4 KiB.
+using Gather = std::function<void(std::byte* target, uint64_t begin, uint64_t end)>;
+Gather gatherFrom(const void* source);
+
+// Sends pageable memory through the staging slots, and returns the event that marks its arrival.
+cudaEvent_t sendStaged(std::byte* target, const Gather& gather, uint64_t bytes, const std::string& name,
                        Context& context, Recorder& recorder);
 
 // Copies device memory to the host once the kernels launched so far have finished, and waits for it.

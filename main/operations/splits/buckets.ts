@@ -1,0 +1,87 @@
+// Finds the buckets, in a column or in a file of their own.
+import { columnAt, derive, findColumn, type Dataset, type LabelColumn } from '../../core/dataset';
+import { inputError } from '../../core/errors';
+import { matrixIn, matrixOf, runTask, type Control } from '../../core/native';
+import type { Bundle } from '../../core/native-types';
+import { counterColumn, labelledColumn, matrixColumn, type Column } from '../../core/table';
+import { blaming, readLabelsOrVector, stampOf } from '../../formats/companion';
+import { sortedLabels } from '../labels';
+import type { Parameters } from './parameters';
+
+export interface Buckets {
+  /** The part of the native request that says where they are. */
+  request: Bundle;
+  count: number;
+  /** Each bucket's value, in rising order. */
+  names: Column;
+}
+
+// A bundle cannot hold text, so the labels of one that is kept are kept beside it.
+const labelsOf = new WeakMap<Bundle, string[]>();
+
+/** Among the file's columns. */
+export function bucketPosition(
+  dataset: Dataset,
+  { bucket, bucketFile, bucketDtype }: Parameters,
+): number | undefined {
+  if (bucket !== undefined && bucketFile !== undefined)
+    throw inputError('Give the buckets as a column or as a file, not both.', 'bucketFile');
+  if (bucketDtype !== undefined && bucketFile === undefined)
+    throw inputError('Only a bucket file has a type.', 'bucketDtype');
+  return bucket === undefined ? undefined : findColumn(dataset, bucket, 'bucket');
+}
+
+export function bucketKey(dataset: Dataset, given: Parameters): string | undefined {
+  const position = bucketPosition(dataset, given);
+  return given.bucketFile === undefined
+    ? position?.toString()
+    : [stampOf(given.bucketFile), given.bucketDtype].join();
+}
+
+async function findAmongLabels(column: LabelColumn, control: Control): Promise<Bundle> {
+  const sorted = sortedLabels(column);
+  const codeOf = new Map(column.labels.map((label, code) => [label, code]));
+  const values = matrixOf(
+    'int32',
+    1,
+    sorted.map((label) => codeOf.get(label) ?? 0),
+  );
+  const found = {
+    ...(await runTask('splits', 'findBuckets', { values }, control)),
+    labels: column.codes.share(),
+    bucketColumn: 0,
+  };
+  labelsOf.set(found, sorted);
+  return found;
+}
+
+async function find(dataset: Dataset, given: Parameters, control: Control): Promise<Bundle> {
+  const source =
+    given.bucketFile === undefined
+      ? columnAt(dataset, bucketPosition(dataset, given) ?? 0)
+      : await blaming(
+          'bucketFile',
+          readLabelsOrVector(given.bucketFile, dataset, control, given.bucketDtype),
+        );
+  if (typeof source === 'object' && 'codes' in source) return findAmongLabels(source, control);
+  const [matrix, column] = typeof source === 'number' ? [dataset.matrix, source] : [source, 0];
+  const found = await runTask('splits', 'findBuckets', { matrix, column }, control, 'Finding buckets');
+  return { ...found, labels: matrix === dataset.matrix ? undefined : matrix, bucketColumn: column };
+}
+
+export async function bucketsOf(dataset: Dataset, given: Parameters, control: Control): Promise<Buckets> {
+  const key = bucketKey(dataset, given);
+  if (key === undefined) return { request: { bucketColumn: 0 }, count: 1, names: counterColumn('bucket') };
+  const found = await derive(dataset, 'buckets', key, () => find(dataset, given, control));
+  const values = matrixIn(found, 'values');
+  if (values.rows === 0)
+    throw inputError('No row has a bucket.', given.bucket === undefined ? 'bucketFile' : 'bucket');
+  const labels = labelsOf.get(found);
+  return {
+    request: { ...found, values: undefined, buckets: values.rows },
+    count: values.rows,
+    names: labels
+      ? labelledColumn('bucket', counterColumn('bucket'), labels)
+      : matrixColumn('bucket', values.share()),
+  };
+}

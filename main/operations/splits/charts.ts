@@ -1,0 +1,103 @@
+import { formatCount } from '../../../common/units';
+import { plottable, type Chart } from '../../core/chart';
+import { matrixIn, readRows } from '../../core/native';
+import type { Bundle } from '../../core/native-types';
+import { exactText } from '../../core/table';
+import type { Counts, Placed, Split } from './counts';
+
+const most = { bars: 60, points: 1000, buckets: 100, thresholds: 100 };
+
+/** Up to `count` of the numbers below `length`, evenly spaced. */
+function spaced(length: number, count: number): number[] {
+  const taken = Math.min(length, count);
+  return Array.from({ length: taken }, (_, at) => Math.floor((at * length) / taken));
+}
+
+const briefly = (value: number): string => String(Number(value.toPrecision(4)));
+
+export function bestChart(splits: Split[]): Chart {
+  const top = new Set(splits.toSorted((a, b) => (b.gini_gain ?? 0) - (a.gini_gain ?? 0)).slice(0, most.bars));
+  const shown = splits.filter((split) => top.has(split));
+  return {
+    title:
+      shown.length < splits.length ? `The ${String(most.bars)} best features` : 'Best split of each feature',
+    x: { title: '', labels: shown.map(({ feature }) => feature) },
+    y: { title: 'Gini gain' },
+    series: [
+      {
+        kind: 'bars',
+        name: 'gain',
+        role: 'answer',
+        x: shown.map((_, at) => at),
+        y: shown.map((split) => split.gini_gain),
+      },
+    ],
+  };
+}
+
+export function shareChart(
+  { name, thresholds, firstPair }: Placed,
+  summary: Bundle,
+  best: Split | undefined,
+): Chart {
+  const shares = readRows(matrixIn(summary, 'pairs'), firstPair, thresholds.length, 0, 1);
+  const ranks = spaced(thresholds.length, most.points);
+  return {
+    title: `Left share of ${name}`,
+    x: { title: 'threshold' },
+    y: { title: 'share that goes left' },
+    series: [
+      {
+        kind: 'steps',
+        name: 'all buckets',
+        role: 'data',
+        x: plottable(ranks.map((rank) => thresholds[rank] ?? NaN)),
+        y: plottable(ranks.map((rank) => shares[rank] ?? NaN)),
+      },
+      {
+        kind: 'markers',
+        name: 'best split',
+        role: 'answer',
+        x: plottable([best?.threshold ?? NaN]),
+        y: [best?.left_share ?? null],
+      },
+    ],
+  };
+}
+
+export function bucketChart(
+  { buckets }: Counts,
+  { name, thresholds, firstCell }: Placed,
+  output: Bundle,
+): Chart {
+  const [ranks, shown] = [spaced(thresholds.length, most.thresholds), spaced(buckets.count, most.buckets)];
+  const z = shown.map((bucket) => {
+    const cells = readRows(matrixIn(output, 'counts'), bucket, 1, firstCell, thresholds.length + 1);
+    return plottable(
+      ranks.map((rank) => (Number(cells[rank]) / Number(cells[thresholds.length])).toPrecision(3)),
+    );
+  });
+  return {
+    title: `Left share of ${name} by bucket`,
+    x: { title: 'threshold', labels: ranks.map((rank) => briefly(thresholds[rank] ?? NaN)) },
+    y: {
+      title:
+        shown.length < buckets.count
+          ? `bucket (${formatCount(shown.length)} of ${formatCount(buckets.count)})`
+          : 'bucket',
+      labels: shown.map((bucket) => exactText(buckets.names.read(bucket, 1)[0] ?? null)),
+      downward: true,
+    },
+    series: [
+      {
+        kind: 'cells',
+        name: 'left share',
+        role: 'answer',
+        x: ranks.map((_, at) => at),
+        y: shown.map((_, at) => at),
+        z,
+        scale: 'left share',
+      },
+    ],
+  };
+}

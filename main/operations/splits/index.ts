@@ -1,0 +1,121 @@
+import { countOf, formatShape } from '../../../common/units';
+import { findColumn, isDerived, numericColumn, positionsNamed, type Dataset } from '../../core/dataset';
+import { inputError } from '../../core/errors';
+import { matrixIn, runTask } from '../../core/native';
+import type { Bundle } from '../../core/native-types';
+import { tableOf } from '../../core/table';
+import { bytesOf } from '../../formats/companion';
+import type { Operation, Result } from '../operation';
+import { bucketKey, bucketPosition, bucketsOf } from './buckets';
+import { bestChart, bucketChart, shareChart } from './charts';
+import { bestSplits, bestTable, Counts } from './counts';
+import { parameters, sizes, type Parameters } from './parameters';
+import { featurePositions, featuresOf, quantilesKey } from './thresholds';
+
+// Up to this much is read just to plan a run.
+const quickBytes = 32 << 20;
+
+function positionsOf(dataset: Dataset, chosen: Parameters): { value?: number; features: number[] } {
+  if (dataset.shape.length === 3)
+    throw inputError(`${dataset.name} is ${formatShape(dataset.shape)}. Splits need a table.`);
+  const value = chosen.value === undefined ? undefined : findColumn(dataset, chosen.value, 'value');
+  return { value, features: featurePositions(dataset, chosen, [bucketPosition(dataset, chosen), value]) };
+}
+
+async function resultOf(
+  dataset: Dataset,
+  counts: Counts,
+  request: Bundle,
+  output: Bundle,
+  notices: string[],
+): Promise<Result> {
+  const summary = await runTask('splits', 'summarise', { ...request, ...output });
+  const splits = bestSplits(counts, summary);
+  const [dropped, blanks] = [dataset.matrix.rows - Number(summary.counted), Number(summary.blankAmounts)];
+  return {
+    tables: [counts.table(output), bestTable(splits)],
+    notices: [
+      ...notices,
+      ...(dropped > 0 ? [`Dropped ${countOf(dropped, 'row')} with no bucket.`] : []),
+      ...(blanks > 0 ? [`The sums leave out ${countOf(blanks, 'missing value')}.`] : []),
+      ...(!request.slots && positionsNamed(dataset, 'bucket').length > 0
+        ? ['All rows were counted as one bucket. For more, set the bucket column.']
+        : []),
+    ],
+    plotted: ['counts', 'best'],
+    charts(row, table) {
+      const feature = (table === 'best' ? counts.features[row] : undefined) ?? counts.featureAt(row);
+      const best = splits[counts.features.indexOf(feature)];
+      return [bucketChart(counts, feature, output), shareChart(feature, summary, best), bestChart(splits)];
+    },
+  };
+}
+
+export const splits: Operation<typeof parameters, typeof sizes> = {
+  name: 'splits',
+  title: 'Split counts',
+  help: "For each feature and threshold, each bucket's rows on either side.",
+  parameters,
+  variants: [
+    { name: 'tuned', help: 'Reads each value once, finds its bin and counts it, then takes prefix sums.' },
+    {
+      name: 'per-block',
+      help: 'A block for each feature and threshold scans all rows into a summary in shared memory.',
+    },
+    {
+      name: 'per-thread',
+      help: 'One block. Each thread scans all rows, and scatters writes into a summary of its own.',
+    },
+  ],
+  tables: ['counts', 'best'],
+
+  slowToPrepare(dataset, chosen) {
+    if (dataset.matrix.bytes + bytesOf(chosen.bucketFile) <= quickBytes) return false;
+    const key = bucketKey(dataset, chosen);
+    if (key !== undefined && !isDerived(dataset, 'buckets', key)) return true;
+    return (
+      chosen.quantiles !== undefined &&
+      !isDerived(dataset, 'quantiles', quantilesKey(positionsOf(dataset, chosen).features, chosen.quantiles))
+    );
+  },
+
+  async prepare(dataset, chosen, control) {
+    const positions = positionsOf(dataset, chosen);
+    const valueColumn = positions.value === undefined ? -1 : numericColumn(dataset, positions.value, 'value');
+    const { features, notices } = await featuresOf(dataset, positions.features, chosen, control);
+    const counts = new Counts(features, await bucketsOf(dataset, chosen, control));
+    const request = { data: dataset.matrix, valueColumn, ...counts.buckets.request, ...counts.request() };
+    return {
+      request,
+      forecast: `${countOf(counts.pairs, 'split')} in ${countOf(counts.buckets.count, 'bucket')}.`,
+      read: (output) => resultOf(dataset, counts, request, output, notices),
+    };
+  },
+
+  generator: {
+    help: 'Uniform features and random buckets, which one feature splits in half at 0.5.',
+    sizes,
+    async generate(chosen, seed, control) {
+      const output = await runTask('splits', 'generate', { ...chosen, seed }, control, 'Generating');
+      const names = [
+        ...Array.from({ length: chosen.features }, (_, column) => `x${String(column)}`),
+        'bucket',
+      ];
+      const column = Number(output.planted);
+      const planted = [{ column, feature: names[column] ?? '', threshold: 0.5 }];
+      return {
+        matrix: matrixIn(output, 'data'),
+        shape: [chosen.rows, names.length],
+        names,
+        answer: tableOf('best', planted, { column: 'int64', feature: 'text', threshold: 'float64' }),
+      };
+    },
+  },
+
+  example: {
+    title: 'Split counts',
+    help: '100,000 rows in 1,000 buckets, split on 20 features at 40 thresholds each.',
+    sizes: {},
+    parameters: { bucket: 'bucket', quantiles: '40' },
+  },
+};

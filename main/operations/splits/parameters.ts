@@ -1,0 +1,99 @@
+import { dtypes } from '../../core/dtypes';
+import {
+  choice,
+  column,
+  columnList,
+  file,
+  integer,
+  real,
+  seldom,
+  typed,
+  withDefault,
+  type ValuesOf,
+} from '../../core/fields';
+import { readWithPoint } from '../../formats/text/cells';
+
+/** Of feature and threshold. */
+export const mostPairs = 2 ** 22;
+
+function checkedList(given: string): string | undefined {
+  return given.split(',').every((cell) => !Number.isNaN(readWithPoint(cell) ?? NaN)) ? given : undefined;
+}
+
+export const parameters = {
+  bucket: column({
+    label: 'Bucket',
+    help: 'A column of numbers or text. Each of its values is a bucket.',
+    fallback: 'one bucket',
+  }),
+  features: columnList({
+    label: 'Features',
+    help: 'The columns to split on.',
+    fallback: 'all other numeric',
+  }),
+  thresholds: typed(
+    {
+      label: 'Thresholds',
+      help: 'For all features, in any order. A value goes left if it is under the threshold.',
+      placeholder: 'T1,T2,...',
+    },
+    'numbers between commas',
+    checkedList,
+  ),
+  quantiles: integer(
+    {
+      label: 'Quantiles',
+      help: 'Instead, this many thresholds for each feature, which cut it into equal parts.',
+    },
+    1,
+    100_000,
+  ),
+  value: column({ label: 'Value', help: 'A column to add up on each side.', fallback: 'counts only' }),
+  thresholdsFile: seldom(
+    file({
+      label: 'Thresholds file',
+      help: 'One column of thresholds for all features, or a named column for each.',
+      fallback: 'none',
+    }),
+  ),
+  bucketFile: seldom(
+    file({
+      label: 'Bucket file',
+      help: 'The buckets as a file of their own, with one for each row.',
+      fallback: 'none',
+    }),
+  ),
+  bucketDtype: seldom(
+    choice(
+      {
+        label: 'Bucket type',
+        help: 'The type of a raw bucket file.',
+        placeholder: 'TYPE',
+        fallback: 'not raw',
+      },
+      dtypes,
+    ),
+  ),
+};
+
+export type Parameters = ValuesOf<typeof parameters>;
+
+export const sizes = {
+  rows: withDefault(100_000, integer({ label: 'Rows', help: 'Observations.' }, 1)),
+  features: withDefault(
+    20,
+    integer({ label: 'Features', help: 'Columns x0, x1, ... The bucket comes after them.' }, 1, 100_000),
+  ),
+  buckets: withDefault(
+    1000,
+    integer({ label: 'Buckets', help: 'How many there are to draw from.' }, 1, 2 ** 24),
+  ),
+  skew: withDefault(
+    0,
+    real(
+      { label: 'Skew', help: 'The share of rows that go straight to bucket 0.' },
+      'from 0 to 1',
+      (value) => value >= 0 && value <= 1,
+    ),
+  ),
+};

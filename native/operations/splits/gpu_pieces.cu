@@ -1,0 +1,178 @@
+// Looks up each row's bucket, and sorts the rows by it with a counting sort. In row order the bucket column
+// wastes most of each memory sector, which limits it.
+#include "operations/splits/gpu_pieces.h"
+#include "runtime/cuda/grid.cuh"
+#include "runtime/cuda/scan.h"
+
+namespace warpbench::splits {
+namespace {
+
+constexpr uint32_t rankThreads = 512, rowsPerThread = 8, mostSharedBuckets = 8192;
+// Keeps a piece's counts within 32 bits, and its lists small.
+constexpr uint64_t mostPieceRows = 1 << 24;
+
+struct Labels {
+  Cells cells;
+  uint64_t column;
+  Dictionary dictionary;
+  uint32_t rows;
+
+  __device__ uint32_t operator[](uint32_t row) const { return dictionary[cells.key(row, column)]; }
+};
+
+__global__ void lookUpBuckets(const Labels labels, Entry* entries) {
+  const uint32_t row = static_cast<uint32_t>(gridThreadRank());
+  if (row < labels.rows) entries[row] = {row, labels[row]};
+}
+
+// Leaves each row's rank within its bucket in place of its number. A block ranks its own rows in shared
+// memory.
+__global__ void __launch_bounds__(rankThreads)
+    rankInBlocks(const Labels labels, unsigned long long* sizes, Entry* ranked) {
+  uint32_t* local = sharedArray<uint32_t>();
+  const uint32_t first = blockIdx.x * rankThreads * rowsPerThread + threadIdx.x,
+                 buckets = labels.dictionary.buckets;
+  for (uint32_t bucket = threadIdx.x; bucket <= buckets; bucket += rankThreads) local[bucket] = 0;
+  uint64_t keys[rowsPerThread];
+  const auto load = [&](auto read) {
+#pragma unroll
+    for (uint32_t at = 0; at < rowsPerThread; ++at)
+      keys[at] = read(min(first + at * rankThreads, labels.rows - 1));
+  };
+  // Without the switch on the type, the loads overlap.
+  if (labels.cells.dtype == Dtype::float64) {
+    load([&](uint32_t row) { return keyOf(labels.cells.at<double>(row, labels.column)); });
+  } else {
+    load([&](uint32_t row) { return labels.cells.key(row, labels.column); });
+  }
+  __syncthreads();
+  Entry own[rowsPerThread];
+#pragma unroll
+  for (uint32_t at = 0; at < rowsPerThread; ++at) {
+    own[at].bucket = labels.dictionary[keys[at]];
+    if (first + at * rankThreads < labels.rows) own[at].row = atomicAdd(local + own[at].bucket, 1);
+  }
+  __syncthreads();
+  for (uint32_t bucket = threadIdx.x; bucket <= buckets; bucket += rankThreads) {
+    if (local[bucket] > 0) local[bucket] = static_cast<uint32_t>(atomicAdd(sizes + bucket, local[bucket]));
+  }
+  __syncthreads();
+#pragma unroll
+  for (uint32_t at = 0; at < rowsPerThread; ++at) {
+    const uint32_t row = first + at * rankThreads;
+    if (row < labels.rows) ranked[row] = {local[own[at].bucket] + own[at].row, own[at].bucket};
+  }
+}
+
+// The same for more buckets. Lanes with one bucket share one atomic, or a crowded bucket would queue them
+// all.
+__global__ void rankInWarps(const Labels labels, unsigned long long* sizes, Entry* ranked) {
+  const uint32_t row = static_cast<uint32_t>(gridThreadRank()), lane = threadIdx.x % warpLanes;
+  const uint32_t live = __ballot_sync(allLanes, row < labels.rows);
+  if (row >= labels.rows) return;
+  const uint32_t bucket = labels[row], alike = __match_any_sync(live, bucket), leader = lowestBit(alike);
+  const uint32_t first = lane == leader ? static_cast<uint32_t>(atomicAdd(sizes + bucket, __popc(alike))) : 0;
+  ranked[row] = {__shfl_sync(live, first, leader) + __popc(alike & ((1u << lane) - 1)), bucket};
+}
+
+__global__ void placeRows(const Entry* ranked, uint32_t rows, const uint64_t* starts, Entry* entries) {
+  const uint32_t row = static_cast<uint32_t>(gridThreadRank());
+  if (row < rows) entries[starts[ranked[row].bucket] + ranked[row].row] = {row, ranked[row].bucket};
+}
+
+class Sorter {
+ public:
+  Sorter(uint64_t rows, uint32_t buckets, bool sorts, GpuRun& run)
+      : entries(run.allocate<Entry>("row buckets", rows)),
+        starts(sorts ? run.allocate<uint64_t>("bucket starts", buckets + 2) : nullptr),
+        ranked_(sorts ? run.allocate<Entry>("row ranks", rows) : nullptr),
+        scanner_(sorts ? buckets + 2 : 0, run),
+        mostRows_(rows),
+        run_(run) {}
+
+  void operator()(const Labels& labels) {
+    const uint64_t size = sizeOf(labels.cells.dtype), buckets = labels.dictionary.buckets;
+    const auto covering = [&](const char* name, auto function) {
+      Kernel kernel = kernelCovering(name, function, mostRows_, size);
+      kernel.declared.strideBytes *= labels.cells.rowStride;
+      return kernel;
+    };
+    if (starts == nullptr)
+      return run_.launch(covering("look up buckets", lookUpBuckets), {}, labels, entries);
+
+    run_.clear("bucket sizes", starts, buckets + 2);
+    Kernel ranking =
+        covering("rank rows in buckets", buckets < mostSharedBuckets ? rankInBlocks : rankInWarps);
+    if (buckets < mostSharedBuckets) {
+      ranking.geometry = {{divideUp(mostRows_, rankThreads * rowsPerThread)}, {rankThreads}};
+      ranking.dynamicSharedBytes = (buckets + 1) * sizeof(uint32_t);
+    }
+    run_.launch(ranking, {}, labels, starts, ranked_);
+    scanner_.scan("scan bucket sizes", starts);
+    run_.launch(kernelCovering("sort rows by bucket", placeRows, mostRows_, sizeof(Entry)), {}, ranked_,
+                labels.rows, starts, entries);
+  }
+
+  Entry* const entries;
+  uint64_t* const starts;
+
+ private:
+  Entry* ranked_;
+  Scanner scanner_;
+  uint64_t mostRows_;
+  GpuRun& run_;
+};
+
+}  // namespace
+
+GpuPieces::GpuPieces(const Bundle& request, GpuRun& run, uint64_t extraBytes)
+    : problem(request), request_(request), run_(run) {
+  checkResultFits(problem, problem.resultBytes(), hostRoom(), hostMemory);
+  checkResultFits(problem, problem.resultBytes() + extraBytes, run.spareBytes(), deviceMemory);
+  const uint64_t cells = problem.countsLayout().elements();
+  const auto sums = [&](const char* name) {
+    return problem.hasSums() ? run.allocateZeroed<double>(name, cells) : nullptr;
+  };
+  tallies = {run.allocateZeroed<uint64_t>("counts", cells), sums("left sums"), sums("right sums"),
+             problem.cells};
+  features = run.whole<Feature>(request, "features");
+}
+
+void GpuPieces::forEach(uint64_t mostRows, bool sorted, const std::function<void(const Piece&)>& count) {
+  Labels labels{problem.labels, problem.bucketColumn, problem.dictionary, 0};
+  if (problem.hasBuckets()) labels.dictionary.slots = run_.whole<Dictionary::Slot>(request_, "slots");
+  mostRows = std::min({mostRows, mostPieceRows, problem.rows});
+  const uint64_t listBytes =
+      mostRows * 2 * sizeof(Entry) + labels.dictionary.buckets * sizeof(uint64_t) + (1 << 16);
+  Feed data(run_, request_, "data",
+            listBytes + (request_.has("labels") ? request_.matrix("labels")->bytes() : 0));
+  std::optional<Feed> apart;
+  if (request_.has("labels")) apart.emplace(run_, request_, "labels", listBytes);
+  mostRows = std::min({mostRows, data.idealRows(), apart ? apart->idealRows() : mostRows,
+                       1 + run_.spareBytes() / 4 / sizeof(Entry)});
+
+  std::optional<Sorter> sorter;
+  if (problem.hasBuckets()) sorter.emplace(mostRows, labels.dictionary.buckets, sorted, run_);
+  run_.inSlices(problem.rows, mostRows, [&](uint64_t begin, uint64_t end) {
+    const auto take = [&](Feed& feed, Dtype dtype) {
+      const Feed::Rows rows = feed.takeRows(begin, end - begin);
+      return Cells{rows.data, dtype, rows.rowStride, rows.columnStride};
+    };
+    const Cells cells = take(data, problem.data.dtype);
+    labels.cells = apart ? take(*apart, problem.labels.dtype) : cells;
+    labels.rows = static_cast<uint32_t>(end - begin);
+    if (sorter) (*sorter)(labels);
+    count({cells, labels.rows, labels.dictionary.buckets, problem.valueColumn,
+           sorter ? sorter->entries : nullptr, sorter ? sorter->starts : nullptr});
+  });
+}
+
+Bundle GpuPieces::download() {
+  Bundle result{{{"counts", run_.download("counts", tallies.counts, problem.countsLayout())}}, {}};
+  if (!problem.hasSums()) return result;
+  result.matrices["leftSums"] = run_.download("left sums", tallies.leftSums, problem.sumsLayout());
+  result.matrices["rightSums"] = run_.download("right sums", tallies.rightSums, problem.sumsLayout());
+  return result;
+}
+
+}  // namespace warpbench::splits

@@ -1,0 +1,99 @@
+// The plain loop over all rows for each feature and threshold, as a variant and as the check of the others.
+#include <sstream>
+
+#include "operations/splits/splits.h"
+#include "runtime/cpu_run.h"
+#include "runtime/verification.h"
+
+namespace warpbench::splits {
+namespace {
+
+struct Sides {
+  uint64_t left, right, missing;
+  double leftSum, rightSum, magnitude;
+};
+
+// A long double holds every value of every type exactly.
+HostArray<Sides> plainSides(const Problem& problem, uint64_t pair, const Job& job) {
+  HostArray<Sides> buckets(problem.dictionary.buckets + 1);
+  const uint64_t column = problem.featureOf(pair).column;
+  for (uint64_t row = 0; row < problem.rows; ++row) {
+    if (row % 65536 == 0) job.throwIfCancelled();
+    const long double value =
+        problem.data.read(row, column, [](auto cell) { return static_cast<long double>(cell); });
+    const double amount = problem.hasSums() ? problem.data.amount(row, problem.valueColumn) : 0;
+    Sides& sides = buckets[problem.bucketOf(row)];
+    if (std::isnan(value)) {
+      ++sides.missing;
+    } else if (value < problem.thresholds[pair]) {
+      ++sides.left;
+      sides.leftSum += amount;
+    } else {
+      ++sides.right;
+      sides.rightSum += amount;
+    }
+    if (std::isfinite(amount)) sides.magnitude += std::abs(amount);
+  }
+  return buckets;
+}
+
+}  // namespace
+
+Bundle runReference(const Bundle& request, CpuRun& run) {
+  const Problem problem(request);
+  const Bundle result = allocateResult(problem, run);
+  const Tallies tallies = talliesIn(result);
+  run.compute("scan for each threshold", [&] {
+    for (uint64_t pair = 0; pair < problem.thresholds.size(); ++pair) {
+      run.job.report(static_cast<double>(pair) / problem.thresholds.size());
+      const Feature& feature = problem.featureOf(pair);
+      const HostArray<Sides> buckets = plainSides(problem, pair, run.job);
+      for (uint64_t bucket = 0; bucket < problem.dictionary.buckets; ++bucket) {
+        const Sides& sides = buckets[bucket];
+        const uint64_t base = bucket * tallies.cells,
+                       cell = base + feature.firstCell + (pair - feature.firstPair);
+        tallies.counts[cell] = sides.left;
+        tallies.counts[base + feature.presentCell()] = sides.left + sides.right;
+        tallies.counts[base + feature.missingCell()] = sides.missing;
+        if (!problem.hasSums()) continue;
+        tallies.leftSums[cell] = sides.leftSum;
+        tallies.rightSums[cell] = sides.rightSum;
+      }
+    }
+    return problem.workOf(problem.rows);
+  });
+  return result;
+}
+
+Bundle verify(const Bundle& both, Job& job) {
+  const Problem problem(both);
+  const Tallies tallies = talliesIn(both);
+  return verifyItems(
+      job, problem.thresholds.size(), 1, both.number("seconds"), [&](uint64_t pair) -> std::string {
+        const Feature& feature = problem.featureOf(pair);
+        const HostArray<Sides> buckets = plainSides(problem, pair, job);
+        for (uint64_t bucket = 0; bucket < problem.dictionary.buckets; ++bucket) {
+          const Sides& sides = buckets[bucket];
+          const uint64_t base = bucket * tallies.cells,
+                         cell = base + feature.firstCell + (pair - feature.firstPair);
+          const auto isClose = [&](double found, double sum) {
+            return found == sum || (std::isnan(found) && std::isnan(sum)) ||
+                   std::abs(found - sum) <= 1e-9 * sides.magnitude;
+          };
+          const bool countsAgree = tallies.counts[cell] == sides.left &&
+                                   tallies.counts[base + feature.presentCell()] == sides.left + sides.right &&
+                                   tallies.counts[base + feature.missingCell()] == sides.missing;
+          if (countsAgree && (!problem.hasSums() || (isClose(tallies.leftSums[cell], sides.leftSum) &&
+                                                     isClose(tallies.rightSums[cell], sides.rightSum))))
+            continue;
+          std::ostringstream text;
+          text << "the " << (countsAgree ? "sums" : "counts") << " of bucket number " << bucket
+               << " differ from the reference at threshold " << problem.thresholds[pair]
+               << " of feature number " << &feature - problem.features.data();
+          return text.str();
+        }
+        return {};
+      });
+}
+
+}  // namespace warpbench::splits
