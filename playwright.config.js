@@ -1,5 +1,8 @@
 import { defineConfig } from '@playwright/test';
 
+// For the tests' own calls of the command line.
+process.env.WARPBENCH_HOME = 'test-results/home';
+
 export default defineConfig({
   testDir: 'test/e2e',
   workers: 1,

@@ -7,7 +7,12 @@ export const tableExports = {
   mtx: 'Edges as Matrix Market',
 } as const;
 export const chartExports = { png: 'Chart as PNG', svg: 'Chart as SVG' } as const;
-export const timingExports = { spans: 'Spans as CSV', trace: 'Chrome trace', record: 'Run record' } as const;
+export const timingExports = {
+  spans: 'Spans as CSV',
+  trace: 'Chrome trace',
+  record: 'Run record',
+  report: 'HTML report',
+} as const;
 
 export type ChartFormat = keyof typeof chartExports;
 export type RunExport = keyof typeof tableExports | keyof typeof timingExports;

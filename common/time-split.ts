@@ -20,7 +20,7 @@ export function laneOf(span: Span): Lane {
 }
 
 /** The kinds of work that time is shared among. Where they overlap, an earlier one here takes the time. */
-const uses = ['kernel', 'copyIn', 'copyOut', 'device', 'host'] as const;
+export const uses = ['kernel', 'copyIn', 'copyOut', 'device', 'host'] as const;
 export type TimeUse = (typeof uses)[number] | 'gaps';
 
 export function useOf(span: Span): (typeof uses)[number] {
@@ -39,7 +39,7 @@ export function labelOf(use: TimeUse, backend: RunRecord['backend']): string {
   }[use];
 }
 
-function coveredMs(spans: Span[]): number {
+export function coveredMs(spans: Span[]): number {
   let covered = 0;
   let reached = 0;
   for (const span of spans.toSorted((a, b) => a.startMs - b.startMs)) {

@@ -35,6 +35,22 @@ await build({
   },
 });
 
+// A report is one file, so its script and its styles are one file each.
+await build({
+  ...common,
+  build: {
+    outDir: 'out/report',
+    reportCompressedSize: false,
+    lib: {
+      entry: 'renderer/report.ts',
+      formats: ['iife'],
+      name: 'report',
+      fileName: () => 'report.js',
+      cssFileName: 'report',
+    },
+  },
+});
+
 await build({
   ...common,
   root: join(root, 'renderer'),

@@ -4,9 +4,11 @@ import type { Chart } from '../core/chart';
 import type { Failure } from '../core/errors';
 import type { FormValues } from '../core/fields';
 import type { Catalogue } from '../engine/catalogue';
+import type { Experiment } from '../engine/lab/lab';
+import type { Study } from '../engine/lab/study';
 import type { Block, Page } from '../engine/pages';
 import type { RunRecord } from '../engine/record';
-import type { Plan } from '../engine/run';
+import type { Plan } from '../engine/plan';
 import type { WorkspaceState } from '../engine/workspace';
 import type { ChartFormat, RunExport } from '../../common/exports';
 
@@ -24,21 +26,33 @@ export interface Api {
   run(file: number, operation: string, given: FormValues): undefined;
   runExample(operation: string): undefined;
   openRecorded(operation: string): undefined;
-  repeat(run: number): undefined;
+  /** With the name of a rule, it applies that finding's fix. */
+  repeat(run: number, rule?: string): undefined;
+  experiment(
+    experiment: Experiment,
+    file: number | undefined,
+    operation: string,
+    given: FormValues,
+  ): undefined;
+  /** The first is the baseline. */
+  compare(runs: number[]): undefined;
+  study(study: number): Study;
+  removeStudy(study: number): undefined;
   cancel(): undefined;
   record(run: number): RunRecord;
   resultPage(run: number, table: string, block: Block): Page;
   charts(run: number, table: string, row: number): Chart[];
   removeRun(run: number): undefined;
-  /** These two give the saved file's name, or nothing if the user backed out. */
+  /** These three give the saved file's name, or nothing if the user backed out. */
   exportRun(run: number, what: RunExport, table: string): string | undefined;
+  exportStudy(study: number, format: 'csv' | 'json'): string | undefined;
   exportChart(title: string, format: ChartFormat, dataUrl: string): string | undefined;
 }
 
 /** Electron keeps only the message of a thrown error, so failures cross as values. */
 export type Reply<T> = { value: T } | { failure: Failure };
 
-export type Tab = 'data' | 'result' | 'timeline';
+export type Tab = 'data' | 'result' | 'timeline' | 'advice' | 'sweep' | 'compare';
 
 /** From the native menu. */
 export type MenuCommand =

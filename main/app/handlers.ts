@@ -1,11 +1,14 @@
 // Answers the renderer's requests from the workspace.
 import { basename } from 'node:path';
 import type { RunExport } from '../../common/exports';
+import { adviceOn, optionsAfter } from '../../common/lab/advice';
 import type { Control } from '../core/native';
 import { catalogue } from '../engine/catalogue';
 import { tableWriter, writeRecord, writeSpans, writeTrace } from '../engine/exports';
+import { writeReport } from '../engine/lab/report';
+import { studyTable } from '../engine/lab/study-table';
 import { dataPage, tablePage } from '../engine/pages';
-import { guideTo, planRun } from '../engine/run';
+import { guideTo, planRun } from '../engine/plan';
 import type { Workspace } from '../engine/workspace';
 import { writeFile } from '../formats/write-file';
 import { operationNamed } from '../operations';
@@ -24,7 +27,7 @@ function bytesOf(dataUrl: string): Buffer {
 }
 
 export function handlersFor(workspace: Workspace, dialogs: Dialogs): Handlers {
-  const { files, runs, activities } = workspace;
+  const { files, runs, activities, lab } = workspace;
   const chosen = new ChosenFiles(dialogs);
 
   async function save(
@@ -44,17 +47,34 @@ export function handlersFor(workspace: Workspace, dialogs: Dialogs): Handlers {
     if (what === 'spans') return save(`${stem}-spans`, 'csv', (path) => writeSpans(path, record));
     if (what === 'trace') return save(`${stem}-trace`, 'json', (path) => writeTrace(path, record));
     if (what === 'record') return save(`${stem}-run`, 'json', (path) => writeRecord(path, record));
+    if (what === 'report')
+      return save(`${stem}-report`, 'html', (path) =>
+        writeReport(path, record, lab.studies.sweepFor(record)),
+      );
     const table = runs.wholeTable(run, tableName);
     return save(`${record.operation}-${table.name}`, what, (path, control) =>
       tableWriter(path)(table, control),
     );
   }
 
-  async function repeat(run: number): Promise<undefined> {
+  function exportStudy(id: number, format: 'csv' | 'json'): Promise<string | undefined> {
+    const study = lab.studies.study(id);
+    return save(`${study.operation}-${study.study}`, format, (path) =>
+      format === 'csv' ? tableWriter(path)(studyTable(study)) : writeRecord(path, study),
+    );
+  }
+
+  async function repeat(run: number, rule?: string): Promise<undefined> {
     const record = runs.record(run);
-    const options = await chosen.confirm(operationNamed(record.operation), record.options);
+    const fix = adviceOn(record).find((finding) => finding.rule === rule)?.fix;
+    const options = await chosen.confirm(
+      operationNamed(record.operation),
+      fix ? optionsAfter(record, fix) : record.options,
+    );
+    const locate = (path: string | null): Promise<string | undefined> =>
+      dialogs.locate("Choose this run's data", path);
     if (options)
-      await workspace.repeat(run, options, (path) => dialogs.locate("Choose this run's data", path));
+      await workspace.repeat(run, options, locate, fix && { fix: fix.label, before: record.totals });
   }
 
   return {
@@ -74,6 +94,12 @@ export function handlersFor(workspace: Workspace, dialogs: Dialogs): Handlers {
     runExample: (operation) => workspace.runExample(operation).then(nothing),
     openRecorded: (operation) => workspace.openRecorded(operation).then(nothing),
     repeat,
+    experiment: (experiment, file, operation, given) =>
+      lab.start(experiment, file, operation, chosen.check(operationNamed(operation), given)).then(nothing),
+    compare: (ids) => void lab.compare(ids),
+    study: (study) => lab.studies.study(study),
+    removeStudy: (study) => void lab.remove(study),
+    exportStudy,
     cancel: () => activities.cancel().then(nothing),
     record: (run) => runs.record(run),
     resultPage: (run, table, block) => tablePage(runs.visibleTable(run, table), block),

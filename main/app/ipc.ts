@@ -3,6 +3,7 @@ import { ipcMain, type IpcMainInvokeEvent, type WebContents } from 'electron';
 import { z } from 'zod';
 import { chartExports, keysOf, tableExports, timingExports } from '../../common/exports';
 import { toFailure } from '../core/errors';
+import { experiments } from '../engine/lab/lab';
 import { channels, type Api, type Reply } from './api';
 import { pageUrl } from './security';
 
@@ -36,7 +37,12 @@ const argumentsOf: { [Name in keyof Api]: z.ZodType<Parameters<Api[Name]>> } = {
   run: z.tuple([index, name, form]),
   runExample: z.tuple([name]),
   openRecorded: z.tuple([name]),
-  repeat: z.tuple([index]),
+  repeat: z.tuple([index, name.optional()]),
+  experiment: z.tuple([z.enum(experiments), z.union([index, z.undefined()]), name, form]),
+  compare: z.tuple([z.array(index).min(1).max(100)]),
+  study: z.tuple([index]),
+  removeStudy: z.tuple([index]),
+  exportStudy: z.tuple([index, z.enum(['csv', 'json'])]),
   cancel: none,
   record: z.tuple([index]),
   resultPage: z.tuple([index, name, block]),

@@ -6,6 +6,8 @@ import { flagOf } from '../core/fields';
 import { addDevicesCommand } from './devices-command';
 import { addGenerateCommand } from './generate-command';
 import { addInspectCommand } from './inspect-command';
+import { addLabCommands } from './lab-commands';
+import { addLimitsCommands } from './limits-commands';
 import { addRunCommand } from './run-command';
 import { say } from './terminal';
 
@@ -14,6 +16,7 @@ Examples:
   warpbench generate argmax --out matrix.npy --rows 8 --columns 163317 --order column
   warpbench run argmax matrix.npy --verify
   warpbench run argmax matrix.npy --variant two-pass --resident --repeat 20 --record slow.json
+  warpbench sweep argmax matrix.npy --variant tuned,two-pass --threads 64,256,1024
   warpbench slow.json
 
 Exit status: 0 on success, 2 for a wrong call or unusable input, 1 for any other failure.`;
@@ -38,7 +41,15 @@ export async function main(args: string[], openWindow: (files: string[]) => Prom
     .helpCommand(true)
     .showHelpAfterError('Add --help for the options.')
     .addHelpText('after', examples);
-  for (const add of [addRunCommand, addInspectCommand, addGenerateCommand, addDevicesCommand]) add(program);
+  for (const add of [
+    addRunCommand,
+    addLabCommands,
+    addLimitsCommands,
+    addInspectCommand,
+    addGenerateCommand,
+    addDevicesCommand,
+  ])
+    add(program);
   program
     .argument('[FILE...]', 'Data files or run records to open in the window.')
     .action((files: string[]) => {

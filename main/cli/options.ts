@@ -18,3 +18,7 @@ export function addReadFields(command: Command): void {
   addFields(command, 'Text files', textOptions);
   addFields(command, 'Raw binary files', rawOptions);
 }
+
+export function without(schema: Schema, ...names: string[]): Schema {
+  return Object.fromEntries(Object.entries(schema).filter(([name]) => !names.includes(name)));
+}

@@ -1,18 +1,21 @@
 import type { Command } from 'commander';
+import { adviceOn, describeCost } from '../../common/lab/advice';
+import { describeFilling, fillingOf } from '../../common/lab/occupancy';
+import { describeUse, kernelUses } from '../../common/lab/speed-of-light';
 import { describeGeometry, describeRepeats, describeVerification } from '../../common/run-words';
 import { describeSplit } from '../../common/time-split';
 import { listSome } from '../../common/units';
 import { inputError } from '../core/errors';
-import { choice, filesAmong, parseValues, text, type Field, type FormValues } from '../core/fields';
-import { openDataset } from '../engine/datasets';
+import { choice, parseValues, text, type Field, type FormValues } from '../core/fields';
 import { tableWriter, writeRecord, writeSpans, writeTrace } from '../engine/exports';
+import { flagsOf } from '../engine/lab/command-line';
+import { writeReport } from '../engine/lab/report';
 import { place } from '../engine/placement';
 import type { RunRecord } from '../engine/record';
 import { runOperation } from '../engine/run';
 import { runOptions } from '../engine/run-options';
-import { operations } from '../operations';
-import { cpuVariants, type Operation, type Variant } from '../operations/operation';
-import { addFields, addReadFields } from './options';
+import type { Operation } from '../operations/operation';
+import { addOperationCommands, inputsOf, openAndSay } from './operation-commands';
 import { checkOutputs } from './output-paths';
 import { printTable, say, terminalControl } from './terminal';
 
@@ -32,6 +35,7 @@ const fileOptions = {
     help: 'Write the timeline as a Chrome trace (JSON), which Perfetto opens.',
     placeholder: 'FILE',
   }),
+  report: text({ label: 'Report', help: 'Write a self-contained HTML report.', placeholder: 'FILE' }),
   spans: text({ label: 'Spans', help: "Write the timeline's spans as CSV.", placeholder: 'FILE' }),
 };
 
@@ -46,6 +50,16 @@ function report(record: RunRecord): void {
   );
   say(describeSplit(record));
   for (const line of [describeRepeats(record), describeVerification(record)]) if (line) say(line);
+
+  const [main] = kernelUses(record);
+  const filling = main && fillingOf(main.kernel, record.device.limits);
+  if (main) say(`${describeUse(main)}.${filling ? ` ${describeFilling(main.kernel, filling)}` : ''}`);
+  for (const finding of adviceOn(record)) {
+    say(`Advice: ${[finding.title, describeCost(finding)].filter(Boolean).join(', ')}.`);
+    for (const [source, evidence] of finding.evidence) say(`  ${source}: ${evidence}`);
+    if (finding.fix)
+      say(`  try: ${[finding.fix.label, flagsOf(finding.fix.options).join(' ')].filter(Boolean).join(', ')}`);
+  }
 }
 
 async function run(operation: Operation, path: string, given: FormValues): Promise<void> {
@@ -54,12 +68,11 @@ async function run(operation: Operation, path: string, given: FormValues): Promi
   const { table: wanted } = parseValues(tableOption(operation), given);
   const writeTable = files.out === undefined ? undefined : tableWriter(files.out);
   parseValues(operation.parameters, given);
-  await checkOutputs(files, [path, ...filesAmong(operation.parameters, given).map((file) => file.path)]);
+  await checkOutputs(files, inputsOf(operation, path, given));
   await place(operation, parseValues(runOptions, given));
 
   const control = terminalControl();
-  const dataset = await openDataset(path, given, control);
-  for (const notice of dataset.notices) say(notice);
+  const dataset = await openAndSay(path, given, control);
   const { record, result } = await runOperation(
     operation,
     dataset,
@@ -72,6 +85,7 @@ async function run(operation: Operation, path: string, given: FormValues): Promi
 
   if (files.record !== undefined) await writeRecord(files.record, record);
   if (files.trace !== undefined) await writeTrace(files.trace, record);
+  if (files.report !== undefined) await writeReport(files.report, record);
   if (files.spans !== undefined) await writeSpans(files.spans, record);
   const table = result.tables.find(({ name }) => name === (wanted ?? name));
   if (!table)
@@ -82,32 +96,10 @@ async function run(operation: Operation, path: string, given: FormValues): Promi
   await (writeTable ?? printTable)(table, record.incomplete ? {} : control);
 }
 
-function variantsHelp(operation: Operation): string {
-  const list = (variants: Variant[]): string =>
-    variants.map(({ name, help }) => `  ${name.padEnd(16)}${help}`).join('\n');
-  return `\nGPU variants:\n${list(operation.variants)}\n\nCPU variants:\n${list(cpuVariants)}`;
-}
-
 export function addRunCommand(program: Command): void {
-  const parent = program
-    .command('run')
-    .usage('OPERATION FILE [options]')
-    .description('Run an operation once and print the result.')
-    .commandsGroup('Operations:')
-    .addHelpText(
-      'after',
-      '\n"warpbench run OPERATION --help" lists the options: back end, variant, launch geometry, output files\nand how to read the input.',
-    );
-  for (const operation of operations) {
-    const command = parent
-      .command(operation.name)
-      .description(operation.help)
-      .argument('<FILE>', 'A CSV, TSV, .npy or raw binary file.');
-    addFields(command, operation.title, operation.parameters);
-    addFields(command, 'Output', { ...tableOption(operation), ...fileOptions });
-    addFields(command, 'Run', runOptions);
-    addReadFields(command);
-    command.addHelpText('after', variantsHelp(operation));
-    command.action((path: string, given: FormValues) => run(operation, path, given));
-  }
+  addOperationCommands(
+    program.command('run').description('Run an operation once and print the result.'),
+    (operation) => ({ Output: { ...tableOption(operation), ...fileOptions }, Run: runOptions }),
+    run,
+  );
 }

@@ -9,7 +9,12 @@ export const shadeCount = 6;
 const named = { name: z.string(), x: values, role: z.enum(['data', 'answer']), shade: z.number().optional() };
 
 const series = z.discriminatedUnion('kind', [
-  z.object({ kind: z.enum(['markers', 'line', 'steps', 'bars']), ...named, y: values }),
+  z.object({
+    kind: z.enum(['markers', 'line', 'steps', 'bars']),
+    ...named,
+    y: values,
+    errors: values.optional(),
+  }),
   z.object({ kind: z.literal('band'), ...named, low: values, high: values }),
   // `z` has a row for each `y`. With `scale`, which titles the colour bar, shades show its values.
   z.object({

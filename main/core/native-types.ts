@@ -41,6 +41,9 @@ export interface Gpu {
     multiprocessors: number;
     maxThreadsPerBlock: number;
     maxThreadsPerMultiprocessor: number;
+    maxBlocksPerMultiprocessor: number;
+    registersPerMultiprocessor: number;
+    sharedBytesPerMultiprocessor: number;
     /** How many times faster it is in float32 than in float64. */
     float64Slowdown: number;
     maxThreads: Extent;
@@ -87,6 +90,8 @@ export interface GpuKernel extends CpuKernel {
     passes: number;
     deviceHeap: boolean;
     scatterBytes: number;
+    float32: boolean;
+    irregular: boolean;
   };
 }
 
@@ -139,7 +144,7 @@ export interface NativeModule {
   cpuVectors: string;
   surveyGpus(): Promise<{ gpus: Gpu[]; problem?: string }>;
   /** Starts the device if need be, frees copies of released matrices, and reports on the pool. */
-  tidyPool(device: number): Promise<PoolStatistics>;
+  tidyPool(device: number, trim?: boolean): Promise<PoolStatistics>;
   mapFile(path: string, layout: Layout, offset: number, bigEndian: boolean, job: Job): Promise<Matrix>;
   task(operation: string, task: string, request: Bundle, job: Job): Promise<Bundle>;
   /** On the calling thread, for a task that takes no longer than reading a page. */

@@ -4,6 +4,7 @@ import { describeFields, type NamedField } from '../core/fields';
 import { optionsOfFormat } from '../formats/read';
 import { operations } from '../operations';
 import { cpuVariants, type Operation, type Variant } from '../operations/operation';
+import { sweepOptions } from './lab/sweep-options';
 import { runOptions } from './run-options';
 
 export interface OperationSummary extends Pick<
@@ -17,6 +18,7 @@ export interface Catalogue {
   operations: OperationSummary[];
   cpuVariants: Variant[];
   runOptions: NamedField[];
+  sweepOptions: NamedField[];
   readOptions: Record<Contents['format'], NamedField[]>;
 }
 
@@ -31,6 +33,7 @@ export const catalogue: Catalogue = {
   })),
   cpuVariants,
   runOptions: describeFields(runOptions),
+  sweepOptions: describeFields(sweepOptions),
   readOptions: {
     text: describeFields(optionsOfFormat.text),
     raw: describeFields(optionsOfFormat.raw),

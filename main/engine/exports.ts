@@ -12,6 +12,7 @@ import { arrayAsNpy, tableAsNpy } from '../formats/npy';
 import { writeFile, type Pieces } from '../formats/write-file';
 import type { Generated } from '../operations/operation';
 import { datasetTable } from './datasets';
+import type { Study } from './lab/study';
 import type { RunRecord } from './record';
 import { recordText } from './record-file';
 
@@ -82,6 +83,6 @@ export function writeTrace(path: string, { operation, variant, device, spans }: 
   return writeFile(path, [spansAsChromeTrace(`${operation}, ${variant}, on ${device.name}`, spans)]);
 }
 
-export function writeRecord(path: string, record: RunRecord): Promise<void> {
+export function writeRecord(path: string, record: RunRecord | Study): Promise<void> {
   return writeFile(path, [recordText(record)]);
 }

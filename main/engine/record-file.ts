@@ -2,7 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { formatBytes } from '../../common/units';
 import { inputError } from '../core/errors';
 import { openSource } from '../formats/source';
-import { parseRecord, type RunRecord } from './record';
+import { studySchema, type Study } from './lab/study';
+import { parseWith, recordSchema, type RunRecord } from './record';
 
 const largestRecord = 128 << 20;
 
@@ -10,15 +11,23 @@ export function isRecordPath(path: string): boolean {
   return path.toLowerCase().endsWith('.json');
 }
 
-export async function readRecord(path: string): Promise<RunRecord> {
+export async function readRecord(path: string): Promise<RunRecord | Study> {
   const { name, bytes } = await openSource(path);
   if (bytes > largestRecord)
     throw inputError(`${name} is not a run record: it is larger than ${formatBytes(largestRecord)}.`);
-  return parseRecord(new TextDecoder().decode(await readFile(path)), name);
+  return parseWith<RunRecord | Study>(new TextDecoder().decode(await readFile(path)), name, (json) =>
+    json instanceof Object && 'study' in json ? studySchema : recordSchema,
+  );
+}
+
+export async function readRunRecord(path: string): Promise<RunRecord> {
+  const record = await readRecord(path);
+  if ('study' in record) throw inputError(`${path} is the record of a ${record.study}, not of one run.`);
+  return record;
 }
 
 /** One line for each field and for each item of a list, which keeps it both readable and small. */
-export function recordText(record: RunRecord): string {
+export function recordText(record: RunRecord | Study): string {
   const fields = Object.entries<unknown>(record).flatMap(([name, value]) => {
     if (value === undefined) return [];
     const isList = Array.isArray(value) && value.length > 0;

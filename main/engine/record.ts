@@ -5,11 +5,24 @@ import { inputError } from '../core/errors';
 
 export const formatVersion = 1;
 
-const count = z.number().int().nonnegative();
-const ms = z.number().nonnegative();
-const extent = z.tuple([count, count, count]);
+export const count = z.number().int().nonnegative();
+export const ms = z.number().nonnegative();
+export const extent = z.tuple([count, count, count]);
 const formValues = z.record(z.string(), z.union([z.string(), z.boolean()]));
 const spread = z.object({ median: ms, min: ms, max: ms });
+
+const totals = z.object({ wallMs: ms, kernelMs: ms, h2dMs: ms, d2hMs: ms });
+
+// Bytes and operations in a second. The last three are a GPU's.
+const rate = z.number().positive();
+export const ceilingsSchema = z.object({
+  memory: rate,
+  float32: rate,
+  float64: rate,
+  copyIn: rate.optional(),
+  copyOut: rate.optional(),
+  launchMs: ms.optional(),
+});
 
 const span = z.object({
   name: z.string(),
@@ -39,6 +52,8 @@ const kernel = z.object({
       passes: z.number(),
       deviceHeap: z.boolean(),
       scatterBytes: count.optional(),
+      float32: z.boolean().optional(),
+      irregular: z.boolean().optional(),
     })
     .optional(),
 });
@@ -52,7 +67,7 @@ const keptTable = z.object({
   head: z.array(z.array(z.string())),
 });
 
-const recordSchema = z.object({
+export const recordSchema = z.object({
   formatVersion: z.literal(formatVersion),
   operation: z.string(),
   parameters: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.array(z.number())])),
@@ -75,12 +90,13 @@ const recordSchema = z.object({
     computeCapability: z.string().optional(),
     vectors: z.string().optional(),
     limits: z.record(z.string(), z.union([z.number(), z.array(z.number())])),
+    ceilings: ceilingsSchema.optional(),
   }),
   geometry: z.object({ blocks: extent.optional(), threads: extent.optional(), workers: count.optional() }),
   spans: z.array(span),
   kernels: z.array(kernel),
   verified: z.enum(['full', 'sampled', 'failed', 'no']),
-  totals: z.object({ wallMs: ms, kernelMs: ms, h2dMs: ms, d2hMs: ms }),
+  totals,
   pool: z.object({
     reservedBytes: count,
     inUseBytes: count,
@@ -92,6 +108,8 @@ const recordSchema = z.object({
   options: formValues,
   repeats: z.object({ count, wallMs: spread, kernelMs: spread }).optional(),
   verification: z.object({ checked: count, total: count, difference: z.string() }).optional(),
+  /** For a run that followed a piece of advice: its name, and the times of the run before. */
+  followed: z.object({ fix: z.string(), before: totals }).optional(),
   incomplete: z.boolean().optional(),
   notices: z.array(z.string()),
   tables: z.array(keptTable),
@@ -99,10 +117,16 @@ const recordSchema = z.object({
 });
 
 export type RunRecord = z.infer<typeof recordSchema>;
+export type Ceilings = z.infer<typeof ceilingsSchema>;
 export type Span = z.infer<typeof span>;
 export type KeptTable = z.infer<typeof keptTable>;
 
 export function parseRecord(text: string, fileName: string): RunRecord {
+  return parseWith(text, fileName, () => recordSchema);
+}
+
+/** `schemaFor` looks at the JSON, whose version has been checked. */
+export function parseWith<T>(text: string, fileName: string, schemaFor: (json: unknown) => z.ZodType<T>): T {
   let json: unknown;
   try {
     json = JSON.parse(text);
@@ -117,8 +141,8 @@ export function parseRecord(text: string, fileName: string): RunRecord {
       `${fileName} has format version ${String(version)}, from a newer Warpbench. This one reads version ${String(formatVersion)}.`,
     );
   }
-  const { data, error } = recordSchema.safeParse(json);
-  if (data) return data;
+  const { success, data, error } = schemaFor(json).safeParse(json);
+  if (success) return data;
   throw inputError(
     `${fileName} is a damaged run record: ${error.issues[0]?.path.join('.') ?? ''} is missing or wrong.`,
   );

@@ -92,6 +92,9 @@ export const runOptions = {
       toBytes,
     ),
   ),
+  untuned: seldom(
+    flag({ label: 'Untuned', help: 'Use the default geometry even if Autotune has found a better one.' }),
+  ),
   verify: flag({
     label: 'Verify',
     help: 'Compare with the plain reference: all of the result, or a random sample if that would take long.',

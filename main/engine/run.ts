@@ -1,17 +1,17 @@
 // One run, from a dataset and options to a result and its record.
-import { z } from 'zod';
-import type { Chart } from '../core/chart';
 import type { Dataset } from '../core/dataset';
-import { parseValues, pickValues, type FormValues } from '../core/fields';
-import { native, releaseAll, runTask, withJob, type Control } from '../core/native';
-import type { Bundle, Gpu, GpuKernel, RunReport } from '../core/native-types';
+import { pickValues, type FormValues } from '../core/fields';
+import { releaseAll, type Control } from '../core/native';
+import type { Gpu, RunReport } from '../core/native-types';
 import { displayText, readCells, type Table } from '../core/table';
 import type { Operation, Result } from '../operations/operation';
+import { ceilingsOf } from './ceilings';
 import { describeCpu } from './devices';
-import { place } from './placement';
+import { execute, prepare, verify } from './prepared';
 import { formatVersion, type KeptTable, type RunRecord } from './record';
 import { runOptions } from './run-options';
 import { medianBy, spreadOf, totalsOf } from './timing';
+import { tunedSettings } from './tuned-geometries';
 
 const verifySeconds = 3;
 const kept = { rows: 1000, columns: 100, cells: 15_000 };
@@ -25,26 +25,7 @@ export interface Run {
   release: () => Promise<void>;
 }
 
-const verdict = z.object({
-  outcome: z.enum(['full', 'sampled', 'failed']),
-  checked: z.number(),
-  total: z.number(),
-  difference: z.string(),
-});
-
-async function verify(
-  operation: Operation,
-  requestAndOutput: Bundle,
-  control: Control,
-): Promise<Pick<RunRecord, 'verified' | 'verification'>> {
-  const request = { ...requestAndOutput, seconds: verifySeconds };
-  const { outcome, ...verification } = verdict.parse(
-    await runTask(operation.name, 'verify', request, control, 'Verifying'),
-  );
-  return { verified: outcome, verification };
-}
-
-function describeInput(
+export function describeInput(
   { name, path, example, shape, matrix, readOptions, fingerprint }: Dataset,
   resident: boolean,
 ): RunRecord['input'] {
@@ -105,22 +86,20 @@ function keep(table: Table): KeptTable {
   };
 }
 
-/** `given` holds both the operation's parameters and the options of the run. */
 export async function runOperation(
   operation: Operation,
   dataset: Dataset,
   given: FormValues = {},
   control: Control = {},
 ): Promise<Run> {
-  const options = parseValues(runOptions, given);
-  const parameters = parseValues(operation.parameters, given);
-  const { gpu, settings, machine, notices } = await place(operation, options);
-  const problem = await operation.prepare(dataset, parameters, control, machine);
+  const prepared = await prepare(operation, dataset, given, control);
+  const { options, parameters, problem, gpu, notices } = prepared;
+  const ceilings = await ceilingsOf(gpu, control);
+  const tuned = await tunedSettings(prepared);
+  const settings = tuned ?? prepared.settings;
+  if (tuned) notices.push('The geometry is the one that Autotune found.');
   if (problem.forecast !== undefined) control.onForecast?.(problem.forecast);
-  const start = gpu ? native.runGpu : native.runCpu;
-  const report = await withJob(control, 'Running', (job) =>
-    start(operation.name, options.variant, problem.request, settings, job),
-  );
+  const report = await execute(prepared, settings, control);
   const release = (): Promise<void> => releaseAll(report.result);
 
   try {
@@ -135,12 +114,12 @@ export async function runOperation(
       variant: options.variant,
       input: describeInput(dataset, gpu !== undefined && options.resident),
       backend: gpu ? 'cuda' : 'cpu',
-      device: describeDevice(gpu),
+      device: { ...describeDevice(gpu), ceilings },
       geometry: report.geometry ?? { workers: settings.workers },
       ...describeTiming(report, settings.repeat > 0 && !incomplete),
       ...(incomplete && { incomplete }),
       ...(options.verify && !incomplete
-        ? await verify(operation, { ...problem.request, ...report.result }, control)
+        ? await verify(prepared, report.result, verifySeconds, control)
         : { verified: 'no' }),
       pool: report.pool,
       createdAt: new Date().toISOString(),
@@ -154,31 +133,4 @@ export async function runOperation(
     await release();
     throw error;
   }
-}
-
-export async function guideTo(
-  operation: Operation,
-  dataset: Dataset,
-  given: FormValues,
-): Promise<Chart | undefined> {
-  return operation.guide?.(dataset, parseValues(operation.parameters, given));
-}
-
-export interface Plan {
-  /** The main kernel as a run would launch it. There is none on the CPU. */
-  kernel?: GpuKernel;
-  forecast?: string;
-}
-
-/** Throws what the run would refuse. */
-export async function planRun(operation: Operation, dataset: Dataset, given: FormValues): Promise<Plan> {
-  const options = parseValues(runOptions, given);
-  const parameters = parseValues(operation.parameters, given);
-  const { gpu, settings, machine } = await place(operation, options);
-  if (operation.slowToPrepare?.(dataset, parameters)) return {};
-  const { request, forecast } = await operation.prepare(dataset, parameters, {}, machine);
-  return {
-    kernel: gpu && (await native.planGpu(operation.name, options.variant, request, settings)),
-    forecast,
-  };
 }

@@ -1,4 +1,5 @@
 // Everything that one window works with. It knows nothing of Electron.
+import { readdir } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { inputError } from '../core/errors';
@@ -8,27 +9,34 @@ import type { PoolStatistics } from '../core/native-types';
 import { operationNamed } from '../operations';
 import { Activities, type Activity } from './activities';
 import { listDevices, type Devices } from './devices';
+import { Lab } from './lab/lab';
+import type { StudySummary } from './lab/study-list';
 import { OpenFiles, type FileSummary } from './open-files';
+import type { RunRecord } from './record';
 import { isRecordPath, readRecord } from './record-file';
 import { runOperation } from './run';
-import { RunList, type RunSummary } from './run-list';
+import { RunList, type Origin, type RunSummary } from './run-list';
 
 /** What the window should turn to. `turn` rises each time, so that a repeated request is noticed. */
 export interface Focus {
   turn: number;
   file?: number;
   run?: number;
+  study?: number;
 }
 
 export interface WorkspaceState {
   files: FileSummary[];
   runs: RunSummary[];
+  studies: StudySummary[];
   focus: Focus;
   activity?: Activity;
   devices?: Devices;
   /** Of the GPU that was used last. */
   pool?: PoolStatistics & { device: number };
 }
+
+type Followed = RunRecord['followed'];
 
 // This file and its bundled form are both two folders below the project's root.
 const recordedFolder = new URL('../../assets/recorded/', import.meta.url);
@@ -37,12 +45,14 @@ export class Workspace {
   readonly files = new OpenFiles();
   readonly runs = new RunList();
   readonly activities: Activities;
+  readonly lab: Lab;
   private focus: Focus = { turn: 0 };
   private devices: Devices | undefined;
   private pool: WorkspaceState['pool'];
 
   constructor(private readonly onChange: () => void) {
     this.activities = new Activities(onChange);
+    this.lab = new Lab(this, (study) => (study === undefined ? onChange() : this.turnTo({ study })));
   }
 
   state(): WorkspaceState {
@@ -50,6 +60,7 @@ export class Workspace {
     return {
       files: this.files.summaries(),
       runs: this.runs.summaries(),
+      studies: this.lab.studies.summaries(),
       focus,
       activity: this.activities.current,
       devices,
@@ -88,12 +99,14 @@ export class Workspace {
     return this.activities.enqueue('run', () => this.runs.remove(run));
   }
 
-  run(file: number, operation: string, given: FormValues): Promise<void> {
-    return this.activities.enqueue(operation, (control) => this.runNow(file, operation, given, control));
+  run(file: number, operation: string, given: FormValues, followed?: Followed): Promise<void> {
+    return this.activities.enqueue(operation, (control) =>
+      this.runNow(file, operation, given, control, followed),
+    );
   }
 
   /** By default with the example's own parameters. */
-  runExample(name: string, given?: FormValues): Promise<void> {
+  runExample(name: string, given?: FormValues, followed?: Followed): Promise<void> {
     const operation = operationNamed(name);
     return this.activities.enqueue(name, async (control) => {
       await this.runNow(
@@ -101,16 +114,19 @@ export class Workspace {
         name,
         given ?? operation.example.parameters,
         control,
+        followed,
       );
     });
   }
 
-  /** Opens the runs of the example that were recorded on a real GPU. */
+  /** Opens what was recorded on a real GPU: sweeps, a first attempt, and last the example with each variant. */
   async openRecorded(name: string): Promise<void> {
-    for (const variant of operationNamed(name).variants.toReversed()) {
-      const record = await readRecord(fileURLToPath(new URL(`${name}-${variant.name}.json`, recordedFolder)));
-      this.turnTo({ run: this.runs.addRecord(record, 'recorded') });
-    }
+    const ofVariants = operationNamed(name).variants.map((variant) => `${name}-${variant.name}.json`);
+    const others = (await readdir(recordedFolder)).filter(
+      (file) => file.startsWith(`${name}-`) && !ofVariants.includes(file),
+    );
+    for (const file of [...others.sort().reverse(), ...ofVariants.reverse()])
+      await this.addRecord(fileURLToPath(new URL(file, recordedFolder)), 'recorded');
   }
 
   /**
@@ -121,10 +137,12 @@ export class Workspace {
     run: number,
     options: FormValues,
     locate: (recordedPath: string | null) => Promise<string | undefined>,
+    followed?: Followed,
   ): Promise<void> {
     const { operation, input } = this.runs.record(run);
     let file = this.files.find(({ fingerprint }) => fingerprint === input.fingerprint);
-    if (file === undefined && input.example === operation) return this.runExample(operation, options);
+    if (file === undefined && input.example === operation)
+      return this.runExample(operation, options, followed);
     if (file === undefined) {
       const path = await locate(input.path);
       if (path === undefined) return;
@@ -135,14 +153,20 @@ export class Workspace {
         );
       }
     }
-    return this.run(file, operation, options);
+    return this.run(file, operation, options, followed);
   }
 
-  private async runNow(file: number, operation: string, given: FormValues, control: Control): Promise<void> {
+  private async runNow(
+    file: number,
+    operation: string,
+    given: FormValues,
+    control: Control,
+    followed?: Followed,
+  ): Promise<void> {
     try {
       const run = await runOperation(operationNamed(operation), this.files.dataset(file), given, control);
       if (run.device !== undefined) this.pool = { ...run.record.pool, device: run.device };
-      this.turnTo({ file, run: this.runs.add(run) });
+      this.turnTo({ file, run: this.runs.add({ ...run, record: { ...run.record, followed } }) });
     } catch (error) {
       await this.readPool();
       throw error;
@@ -151,10 +175,19 @@ export class Workspace {
 
   private async openRecord(path: string): Promise<void> {
     try {
-      this.turnTo({ run: this.runs.addRecord(await readRecord(path), 'opened') });
+      await this.addRecord(path, 'opened');
     } catch (error) {
       this.turnTo({ file: this.files.noteFailure(path, error) });
     }
+  }
+
+  private async addRecord(path: string, origin: Origin): Promise<void> {
+    const record = await readRecord(path);
+    this.turnTo(
+      'study' in record
+        ? { study: this.lab.studies.put(record, origin) }
+        : { run: this.runs.addRecord(record, origin) },
+    );
   }
 
   private turnTo(target: Omit<Focus, 'turn'>): void {

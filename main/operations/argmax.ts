@@ -7,7 +7,7 @@ import { choice, flag, integer, withDefault, type ValuesOf } from '../core/field
 import { matrixIn, readRows, runTask } from '../core/native';
 import type { Bundle } from '../core/native-types';
 import { counterColumn, labelledColumn, matrixColumn, type Column, type Table } from '../core/table';
-import type { Operation, Result } from './operation';
+import { growing, type Operation, type Result } from './operation';
 import { lineSeries } from './plots';
 
 const parameters = {
@@ -145,5 +145,6 @@ export const argmax: Operation<typeof parameters, typeof sizes> = {
     help: 'The maximum of each row of an 8 × 163,317 float32 matrix stored in column order.',
     sizes: { rows: '8', columns: '163317', dtype: 'float32', order: 'column' },
     parameters: {},
+    ladder: { sizeName: 'columns', sizes: growing(64, 4, 10) },
   },
 };

@@ -26,6 +26,8 @@ export interface Problem {
   request: Bundle;
   /** How much work the run will be, where the user could not tell. */
   forecast?: string;
+  /** What a thread could be given one of, if not the data's values. */
+  elements?: number;
   read(output: Bundle): Promise<Result>;
 }
 
@@ -68,10 +70,22 @@ export interface Operation<Parameters extends Schema = Schema, Sizes extends Sch
     sizes: Sizes;
     generate(sizes: ValuesOf<Sizes>, seed: number, control: Control): Promise<Generated>;
   };
-  example: { title: string; help: string; sizes: FormValues; parameters: FormValues };
+  example: {
+    title: string;
+    help: string;
+    sizes: FormValues;
+    parameters: FormValues;
+    /** For a size sweep: which of the example's sizes grows and how, and what else differs from the example. */
+    ladder: { sizeName: string; sizes: number[]; fixedSizes?: FormValues; parameters?: FormValues };
+  };
 }
 
 export const cpuVariants: Variant[] = [
   { name: 'tuned', help: 'Every core, with the widest vector instructions that the processor has.' },
   { name: 'reference', help: 'The plain loop that verification uses, on one thread.' },
 ];
+
+/** `count` sizes from `first`, each `factor` times the last. */
+export function growing(first: number, factor: number, count: number): number[] {
+  return Array.from({ length: count }, (_, step) => first * factor ** step);
+}

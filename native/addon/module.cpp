@@ -70,7 +70,9 @@ Napi::Value gpus(const Napi::CallbackInfo& call) {
 }
 
 Napi::Value pool(const Napi::CallbackInfo& call) {
-  return promiseOf(call, [device = static_cast<int>(toCount(call[0]))] { return tidyPool(device); });
+  return promiseOf(call, [device = static_cast<int>(toCount(call[0])), trim = call[1].ToBoolean().Value()] {
+    return tidyPool(device, trim);
+  });
 }
 
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {

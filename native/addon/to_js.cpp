@@ -58,6 +58,9 @@ Napi::Value toJs(Napi::Env env, const GpuInfo& gpu) {
   limits["multiprocessors"] = gpu.multiprocessors;
   limits["maxThreadsPerBlock"] = gpu.maxThreadsPerBlock;
   limits["maxThreadsPerMultiprocessor"] = gpu.maxThreadsPerMultiprocessor;
+  limits["maxBlocksPerMultiprocessor"] = gpu.maxBlocksPerMultiprocessor;
+  limits["registersPerMultiprocessor"] = gpu.registersPerMultiprocessor;
+  limits["sharedBytesPerMultiprocessor"] = gpu.sharedBytesPerMultiprocessor;
   limits["float64Slowdown"] = gpu.float64Slowdown;
   limits["maxThreads"] = toArray(env, gpu.maxThreads);
   limits["maxBlocks"] = toArray(env, gpu.maxBlocks);
@@ -121,6 +124,8 @@ Napi::Value toJs(Napi::Env env, const KernelReport& kernel) {
   declared["passes"] = kernel.declared.passes;
   declared["deviceHeap"] = kernel.declared.deviceHeap;
   declared["scatterBytes"] = kernel.declared.scatterBytes;
+  declared["float32"] = kernel.declared.float32;
+  declared["irregular"] = kernel.declared.irregular;
   object["declared"] = declared;
   return object;
 }

@@ -14,6 +14,8 @@ struct GpuInfo {
   std::string driver, computeCapability;
   uint64_t memoryBytes, cacheBytes, sharedBytesPerBlock;
   int multiprocessors, maxThreadsPerBlock, maxThreadsPerMultiprocessor;
+  int maxBlocksPerMultiprocessor, registersPerMultiprocessor;
+  uint64_t sharedBytesPerMultiprocessor;
   // How many times faster it is in float32 than in float64.
   int float64Slowdown;
   std::array<int, 3> maxThreads, maxBlocks;
@@ -35,7 +37,8 @@ struct PoolStatistics {
 
 const GpuSurvey& surveyGpus();
 
-// Frees the device copies of matrices that no longer exist, and reports what is left.
-PoolStatistics tidyPool(int device);
+// Frees the device copies of matrices that no longer exist, and reports what is left. With `trim` it hands
+// unused memory back to the driver even if there were none.
+PoolStatistics tidyPool(int device, bool trim);
 
 }  // namespace warpbench

@@ -30,6 +30,15 @@ struct Declared {
   bool deviceHeap = false;
   // How far apart neighbouring threads write in the main loop, if they scatter. Otherwise zero.
   uint64_t scatterBytes = 0;
+  // Whether its arithmetic is float32, and whether it follows chains of reads or branches by its nature, so
+  // that neither ceiling is within its reach.
+  bool float32 = false, irregular = false;
+
+  Declared butIrregular() const {
+    Declared changed = *this;
+    changed.irregular = true;
+    return changed;
+  }
 };
 
 // What the job needs of one launch, whatever the kernel does on top.

@@ -12,7 +12,7 @@ const GpuSurvey& surveyGpus() {
   return survey;
 }
 
-PoolStatistics tidyPool(int) { return {}; }
+PoolStatistics tidyPool(int, bool) { return {}; }
 
 RunReport runOnGpu(const GpuVariant&, const Bundle&, const RunSettings&, Job&) {
   throw Error(errorCode::noGpu, surveyGpus().problem, "backend");

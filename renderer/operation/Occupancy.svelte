@@ -1,9 +1,35 @@
 <script lang="ts">
-  import { countOf, formatBytes, formatShare } from '../../common/units';
+  import { describeFilling, type Filling } from '../../common/lab/occupancy';
+  import { formatShare } from '../../common/units';
+  import type { Chart } from '../../main/core/chart';
   import type { GpuKernel } from '../../main/core/native-types';
+  import Plot from '../charts/Plot.svelte';
+  import { chartFigure } from '../result/chart-figure';
 
-  const { kernel }: { kernel: GpuKernel } = $props();
-  const { occupancy, blocksPerMultiprocessor, registers, sharedBytes } = $derived(kernel);
+  interface Props {
+    kernel: GpuKernel;
+    filling: Filling;
+    bySize: Filling[];
+  }
+  const { kernel, filling, bySize }: Props = $props();
+  const { occupancy } = $derived(kernel);
+  let open = $state(false);
+
+  const chart = $derived<Chart>({
+    title: 'Occupancy (%)',
+    x: { title: 'threads in a block', whole: true },
+    y: { title: '' },
+    series: [
+      {
+        kind: 'line',
+        name: 'occupancy',
+        role: 'data',
+        x: bySize.map(({ threads }) => threads),
+        y: bySize.map(({ theoretical }) => 100 * theoretical),
+      },
+      { kind: 'markers', name: 'chosen', role: 'answer', x: [filling.threads], y: [100 * occupancy] },
+    ],
+  });
 </script>
 
 <div
@@ -16,11 +42,13 @@
       {formatShare(occupancy)}
     </output>
   </span>
-  <p class="muted">
-    {countOf(blocksPerMultiprocessor, 'block')} on each multiprocessor, {countOf(registers, 'register')}, {formatBytes(
-      sharedBytes,
-    )} shared
-  </p>
+  <p class="muted">{describeFilling(kernel, filling)}</p>
+  <details bind:open>
+    <summary>Occupancy by block size</summary>
+    {#if open}<div class="chart">
+        <Plot title={chart.title} figure={() => chartFigure(chart, true)} />
+      </div>{/if}
+  </details>
 </div>
 
 <style>
@@ -33,6 +61,14 @@
   .occupancy p {
     grid-column: span 2;
     font-size: 11.5px;
+  }
+  details {
+    grid-column: span 2;
+  }
+  .chart {
+    height: 150px;
+    margin-top: 4px;
+    border: 1px solid var(--line);
   }
   .gauge {
     display: flex;

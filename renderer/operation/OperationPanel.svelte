@@ -1,6 +1,8 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { formatExtent } from '../../common/units';
   import type { NamedField } from '../../main/core/fields';
+  import type { Plan } from '../../main/engine/plan';
   import type { Bench } from '../state/bench.svelte';
   import { request } from '../state/bridge';
   import { Fetched } from '../state/fetched.svelte';
@@ -12,10 +14,14 @@
   const form = $derived(bench.form);
 
   const fingerprint = $derived(bench.file?.data?.fingerprint);
-  const plan = new Fetched(() =>
-    fingerprint === undefined || bench.fileId === undefined
-      ? undefined
-      : request('plan', bench.fileId, form.operationName, form.given),
+  // Planning would disturb a timed run, and its work may change the plan, as Autotune does.
+  const isBusy = $derived(bench.workspace.activity !== undefined);
+  const plan: Fetched<Plan> = new Fetched(() =>
+    isBusy
+      ? Promise.resolve(untrack(() => plan.value ?? {}))
+      : fingerprint === undefined || bench.fileId === undefined
+        ? undefined
+        : request('plan', bench.fileId, form.operationName, form.given),
   );
   const kernel = $derived(plan.value?.kernel);
   const failure = $derived(bench.runFailure ?? plan.failure);
@@ -28,7 +34,7 @@
 
   function placeholderOf({ name }: NamedField): string | undefined {
     return kernel && (name === 'blocks' || name === 'threads')
-      ? `auto: ${formatExtent(kernel.geometry[name])}`
+      ? `${plan.value?.isTuned ? 'tuned' : 'auto'}: ${formatExtent(kernel.geometry[name])}`
       : undefined;
   }
 
@@ -48,7 +54,13 @@
     note={field.name === 'variant' ? form.variant?.help : undefined}
     columnNames={bench.file?.data?.names}
   />
-  {#if field.name === 'threads' && kernel}<Occupancy {kernel} />{/if}
+  {#if field.name === 'threads' && kernel && plan.value?.filling}
+    <Occupancy
+      {kernel}
+      filling={plan.value.filling}
+      bySize={plan.value.bySize?.map(({ filling }) => filling) ?? []}
+    />
+  {/if}
 {/snippet}
 
 {#snippet section(fields: NamedField[], moreLabel: string)}

@@ -53,7 +53,15 @@ function tracesOf(series: Series): Data[] {
     ];
   }
   if (series.kind === 'bars') return [{ ...shared, type: 'bar', y: series.y, marker: { color } }];
-  if (series.kind === 'steps') return [{ ...shared, mode: 'lines+markers', y: series.y }];
+  const symbol = series.shade === undefined ? undefined : shadeSymbols[series.shade];
+  if (series.kind === 'steps') {
+    const errors = series.errors && {
+      error_y: { type: 'data', array: series.errors, thickness: 1, width: 3 } as const,
+    };
+    return [
+      { ...shared, ...errors, mode: 'lines+markers', y: series.y, marker: { symbol: symbol ?? 'circle' } },
+    ];
+  }
   if (series.kind === 'line') return [{ ...shared, mode: 'lines', y: series.y }];
   const size = series.x.length > 200 ? 3 : series.x.length > 20 ? 5 : 8;
   return [
@@ -61,7 +69,7 @@ function tracesOf(series: Series): Data[] {
       ...shared,
       mode: 'markers',
       y: series.y,
-      marker: { color, size, symbol: series.role === 'answer' ? 'diamond' : shadeSymbols[series.shade ?? 0] },
+      marker: { color, size, symbol: symbol ?? (series.role === 'answer' ? 'diamond' : 'circle') },
     },
   ];
 }
@@ -88,7 +96,8 @@ function scaleOf({ labels, downward, logarithmic }: Chart['x']): Partial<LayoutA
 
 export function chartFigure(chart: Chart, compact = false): Figure {
   const listed = chart.series.filter(({ kind }) => kind !== 'cells');
-  const showlegend = !compact && (listed.length > 1 || listed[0]?.kind === 'band');
+  const showlegend =
+    !compact && (listed.length > 1 || listed[0]?.kind === 'band' || listed[0]?.shade !== undefined);
   const beside = listed.length > 3;
   return {
     data: chart.series.flatMap(tracesOf),
@@ -100,7 +109,8 @@ export function chartFigure(chart: Chart, compact = false): Figure {
       },
       yaxis: {
         ...axis(chart.y.title),
-        visible: !compact,
+        visible: !compact || chart.y.title === '',
+        ...(compact && { rangemode: 'tozero' }),
         ...scaleOf(chart.y),
         ...(chart.equalAxes && { scaleanchor: 'x' }),
       },

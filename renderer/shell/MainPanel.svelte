@@ -1,6 +1,9 @@
 <script lang="ts">
   import type { Tab } from '../../main/app/api';
   import DataView from '../data/DataView.svelte';
+  import AdviceView from '../lab/AdviceView.svelte';
+  import CompareView from '../lab/CompareView.svelte';
+  import SweepView from '../lab/SweepView.svelte';
   import ResultView from '../result/ResultView.svelte';
   import type { Bench } from '../state/bench.svelte';
   import { request } from '../state/bridge';
@@ -16,6 +19,9 @@
     ['data', 'Data'],
     ['result', 'Result'],
     ['timeline', 'Timeline'],
+    ['advice', 'Advice'],
+    ['sweep', 'Sweep'],
+    ['compare', 'Compare'],
   ];
   const origin = $derived(bench.run?.origin);
   const shown = new Fetched(() => {
@@ -52,20 +58,26 @@
         <button class="quiet" onclick={() => (bench.failure = undefined)}>Dismiss</button>
       </div>
     {/if}
-    {#if bench.tab !== 'data' && shown.value}<RunHeader
+    {#if bench.showsRun && shown.value}<RunHeader
         record={shown.value.record}
         recorded={!shown.value.whole}
       />{/if}
   </div>
 
-  {#if bench.tab !== 'data' && shown.value}
+  {#if bench.showsRun && shown.value}
     {#each [shown.value] as { id, whole, record } (id)}
       {#if bench.tab === 'result'}
         <ResultView {bench} runId={id} {record} {whole} />
+      {:else if bench.tab === 'advice'}
+        <AdviceView {bench} runId={id} {record} />
       {:else}
         <TimelineView {bench} {record} />
       {/if}
     {/each}
+  {:else if bench.tab === 'sweep'}
+    <SweepView {bench} />
+  {:else if bench.tab === 'compare'}
+    <CompareView {bench} />
   {:else if !bench.file}
     <Welcome {bench} />
   {:else if bench.tab === 'data'}

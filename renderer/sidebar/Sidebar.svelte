@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { studyTitles } from '../../common/lab/study-view';
   import { formatDuration, formatShape } from '../../common/units';
   import type { Bench } from '../state/bench.svelte';
   import { request } from '../state/bridge';
@@ -46,6 +47,31 @@
     </ul>
   </section>
 
+  {#if bench.workspace.studies.length > 0}
+    <section aria-label="Studies">
+      <header><h2>Studies</h2></header>
+      <ul>
+        {#each bench.workspace.studies.toReversed() as { id, study, operation, subject } (id)}
+          <Entry
+            chosen={id === bench.study?.id}
+            onchoose={() => {
+              bench.showStudy(id);
+            }}
+            removeLabel="Remove study {id}"
+            onremove={() => {
+              bench.attempt(request('removeStudy', id));
+            }}
+          >
+            <span class="clip">
+              <strong>{studyTitles[study]}</strong> <span class="muted">{operation}</span>
+            </span>
+            <span class="muted clip" title={subject}>{subject}</span>
+          </Entry>
+        {/each}
+      </ul>
+    </section>
+  {/if}
+
   <section aria-label="Runs">
     <header><h2>Runs</h2></header>
     <ul>
@@ -87,6 +113,9 @@
     min-height: 0;
     border-right: 1px solid var(--line);
     background: var(--panel);
+  }
+  aside:has(> :nth-child(3)) {
+    grid-template-rows: fit-content(30%) fit-content(30%) minmax(0, 1fr);
   }
   section {
     display: flex;

@@ -2,7 +2,10 @@
 import type { ChartFormat, RunExport } from '../../common/exports';
 import type { MenuCommand, Tab } from '../../main/app/api';
 import type { Failure } from '../../main/core/errors';
+import type { FormValues } from '../../main/core/fields';
 import type { Catalogue } from '../../main/engine/catalogue';
+import type { Experiment } from '../../main/engine/lab/lab';
+import type { StudySummary } from '../../main/engine/lab/study-list';
 import type { FileSummary } from '../../main/engine/open-files';
 import type { RunSummary } from '../../main/engine/run-list';
 import type { WorkspaceState } from '../../main/engine/workspace';
@@ -10,10 +13,13 @@ import { chartImage } from '../charts/plotly';
 import { failureOf, request, unwrap } from './bridge';
 import { RunForm } from './form.svelte';
 
+const tabOf = ({ study }: StudySummary): Tab => (study === 'sweep' ? 'sweep' : 'compare');
+
 export class Bench {
-  workspace = $state.raw<WorkspaceState>({ files: [], runs: [], focus: { turn: 0 } });
+  workspace = $state.raw<WorkspaceState>({ files: [], runs: [], studies: [], focus: { turn: 0 } });
   fileId = $state<number>();
   runId = $state<number>();
+  studyId = $state<number>();
   tab = $state<Tab>('data');
   tableName = $state('');
   /** Of the latest run from the form, which shows it. */
@@ -43,17 +49,28 @@ export class Bench {
     return this.workspace.runs.find(({ id }) => id === this.runId);
   }
 
+  /** The chosen one if it belongs on this tab, and else the latest that does. */
+  get study(): StudySummary | undefined {
+    const here = this.workspace.studies.filter((study) => tabOf(study) === this.tab);
+    return here.find(({ id }) => id === this.studyId) ?? here.at(-1);
+  }
+
+  get showsRun(): boolean {
+    return ['result', 'timeline', 'advice'].includes(this.tab);
+  }
+
   get canRun(): boolean {
     return this.file?.data !== undefined && !this.workspace.activity;
   }
 
   receive(state: WorkspaceState): void {
-    const { turn, file, run } = state.focus;
+    const { turn, file, run, study } = state.focus;
     const isNew = turn > this.workspace.focus.turn;
     this.workspace = state;
     if (isNew && file !== undefined) this.fileId = file;
     if (isNew && run === undefined) this.tab = 'data';
     if (isNew && run !== undefined) this.showRun(run);
+    if (isNew && study !== undefined) this.showStudy(study);
     if (!this.file) this.fileId = state.files.at(-1)?.id;
     if (!this.run) this.runId = state.runs.at(-1)?.id;
   }
@@ -65,7 +82,20 @@ export class Bench {
 
   showRun(id: number): void {
     this.runId = id;
-    if (this.tab === 'data') this.tab = this.run?.origin === 'recorded' ? 'timeline' : 'result';
+    if (!this.showsRun) this.tab = this.run?.origin === 'recorded' ? 'timeline' : 'result';
+  }
+
+  showStudy(id: number): void {
+    this.studyId = id;
+    const study = this.workspace.studies.find((each) => each.id === id);
+    if (study) this.tab = tabOf(study);
+  }
+
+  /** On the form's operation and settings, with `own` in place of some. */
+  experiment(experiment: Experiment, own: FormValues = {}): void {
+    this.attempt(
+      request('experiment', experiment, this.fileId, this.form.operationName, { ...this.form.given, ...own }),
+    );
   }
 
   /** Shows how an action ends. Its result, if any, is the name of a file that it saved. */
@@ -114,11 +144,11 @@ export class Bench {
 
   export(what: RunExport | ChartFormat): void {
     const chart = document.querySelector<HTMLElement>('main [data-chart]');
-    if (this.runId === undefined) this.status = 'There is no run to export yet';
-    else if (what !== 'png' && what !== 'svg')
-      this.attempt(request('exportRun', this.runId, what, this.tableName));
-    else if (chart) this.exportChart(chart, what);
-    else this.status = 'Show the result or the timeline to export its chart';
+    if (what === 'png' || what === 'svg') {
+      if (chart) this.exportChart(chart, what);
+      else this.status = 'Show a chart to export it';
+    } else if (this.runId === undefined) this.status = 'There is no run to export yet';
+    else this.attempt(request('exportRun', this.runId, what, this.tableName));
   }
 
   obey(command: MenuCommand): void {

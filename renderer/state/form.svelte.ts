@@ -8,6 +8,7 @@ const gpuOnly = ['device', 'blocks', 'threads', 'resident', 'cache', 'memoryLimi
 export class RunForm {
   operationName = $state('');
   values = $state<FormValues>({});
+  sweepValues = $state<FormValues>({});
 
   constructor(
     private readonly catalogue: Catalogue,

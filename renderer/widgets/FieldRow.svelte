@@ -73,7 +73,7 @@
 <style>
   .field {
     display: grid;
-    grid-template-columns: 104px minmax(0, 1fr);
+    grid-template-columns: var(--label-width, 104px) minmax(0, 1fr);
     gap: 4px 6px;
     align-items: center;
     align-content: center;

@@ -7,6 +7,7 @@ import { listDevices } from '../../out/main/engine.js';
 import { adjacencyWorkloads } from './adjacency.js';
 import { argmaxWorkloads } from './argmax.js';
 import { circleWorkloads } from './circle.js';
+import { geometryGaps } from './measure.js';
 import { splitsWorkloads } from './splits.js';
 import { subsetsWorkloads } from './subsets.js';
 
@@ -31,17 +32,23 @@ const format = (ms) =>
   ms < 0.1 ? `${(ms * 1000).toFixed(1)} µs` : `${ms.toFixed(ms < 1 ? 3 : ms < 10 ? 2 : ms < 100 ? 1 : 0)} ms`;
 
 console.log(
-  '\n| Workload | Warpbench | Against the ceiling | Peers | Target | Outcome |\n| --- | --- | --- | --- | --- | --- |',
+  '\n| Workload | Warpbench | Against the ceiling | Peers | Default geometry | Target | Outcome |\n| --- | --- | --- | --- | --- | --- | --- |',
 );
 try {
   for (const { name, measure } of chosen) {
     const { ms, ceiling = '', peers, target, met } = await measure(folder);
     const times = Object.values(peers);
     const keepsUp = times.every((peerMs) => ms <= peerMs * 1.02);
-    const outcome = met === undefined ? 'not judged' : met && keepsUp ? 'met' : 'MISSED';
+    const [swept] = geometryGaps.splice(0);
+    const geometry = swept ? `+${(100 * swept.gap).toFixed(1)}%` : '';
+    const isNearBest = !(swept?.gap > 0.05);
+    if (!isNearBest) console.warn(`The best geometry was ${swept.winner.blocks} by ${swept.winner.threads}.`);
+    const outcome = met === undefined ? 'not judged' : met && keepsUp && isNearBest ? 'met' : 'MISSED';
     if (outcome === 'MISSED') process.exitCode = 1;
     const others = Object.entries(peers).map(([peer, peerMs]) => `${peer} ${format(peerMs)}`);
-    console.log(`| ${[name, format(ms), ceiling, others.join(', '), target, outcome].join(' | ')} |`);
+    console.log(
+      `| ${[name, format(ms), ceiling, others.join(', '), geometry, target, outcome].join(' | ')} |`,
+    );
   }
 } finally {
   rmSync(folder, { recursive: true, force: true });

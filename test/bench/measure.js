@@ -10,6 +10,7 @@ import {
   native,
   operationNamed,
   runOperation,
+  searchGeometries,
   spreadOf,
 } from '../../out/main/engine.js';
 import { python } from '../support/python.js';
@@ -28,14 +29,32 @@ export function withData(operation, sizes, measure, needsFile = true) {
   };
 }
 
+/** For each resident run so far, the default geometry's time over the best swept one's. */
+export const geometryGaps = [];
+
+/** The search of Autotune, which times its winner and the default a second time. */
+async function geometryGap(operation, dataset, options) {
+  const time = operation === 'subsets' && !options.list ? 'wall' : 'kernels';
+  const { sweep, usual, winner } = await searchGeometries(operationNamed(operation), dataset, {
+    ...options,
+    time,
+    timeLimit: '0.03',
+  });
+  if (sweep.points.some(({ verified }) => verified === 'failed'))
+    throw new Error('Wrong answer in the sweep.');
+  return { gap: usual.medianMs / Math.min(usual.medianMs, winner.timing.medianMs) - 1, winner };
+}
+
 /** The record of a verified run of several repeats. */
 export async function timedRun(operation, dataset, options, repeats = samples) {
   const run = await runOperation(operationNamed(operation), dataset, {
     ...options,
     repeat: String(repeats),
     verify: true,
+    untuned: true,
   });
   await run.release();
+  if (options.resident) geometryGaps.push(await geometryGap(operation, dataset, options));
   if (run.record.verified === 'failed')
     throw new Error(`Wrong answer: ${run.record.verification.difference}`);
   return run.record;

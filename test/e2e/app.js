@@ -88,6 +88,7 @@ export const test = base.extend({
       const app = await _electron.launch({
         executablePath: electronExecutable(),
         args: [root, `--user-data-dir=${scratch.path('profile')}`, ...files],
+        env: { ...process.env, WARPBENCH_HOME: scratch.path('home') },
       });
       apps.push(app);
       const page = await app.firstWindow();

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { native } from '../../main/core/native';
 import { closeDataset, generateDataset } from '../../main/engine/datasets';
 import { parseRecord } from '../../main/engine/record';
-import { planRun } from '../../main/engine/run';
+import { planRun } from '../../main/engine/plan';
 import { argmax } from '../../main/operations/argmax';
 import { warpbench } from '../support/cli';
 import { cancelDuring, failureOf, hasGpu, noGpuReason, run } from '../support/engine';

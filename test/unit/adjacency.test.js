@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { matrixOf, native, runTask } from '../../main/core/native';
 import { generateDataset, openDataset } from '../../main/engine/datasets';
-import { guideTo, planRun } from '../../main/engine/run';
+import { guideTo, planRun } from '../../main/engine/plan';
 import { adjacency } from '../../main/operations/adjacency';
 import { describeAdjacency } from '../support/adjacency-suite';
 import { warpbench } from '../support/cli';

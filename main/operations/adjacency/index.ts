@@ -3,7 +3,7 @@ import type { Dataset } from '../../core/dataset';
 import { inputError } from '../../core/errors';
 import { matrixIn, runTask } from '../../core/native';
 import { counterColumn, matrixColumn } from '../../core/table';
-import type { Operation } from '../operation';
+import { growing, type Operation } from '../operation';
 import { graphCharts, plotSizes } from './charts';
 import { SampledDistances } from './distances';
 import { parameters, sizes, type Parameters } from './parameters';
@@ -74,6 +74,7 @@ export const adjacency: Operation<typeof parameters, typeof sizes> = {
     };
     return {
       request,
+      elements: rows * rows,
       forecast: distances.forecast(threshold),
       async read(output) {
         const summary = await runTask('adjacency', 'summarise', {
@@ -121,5 +122,11 @@ export const adjacency: Operation<typeof parameters, typeof sizes> = {
     help: '418 particle tracks from six vertices, and which of them nearly meet.',
     sizes: {},
     parameters: { kind: 'lines', threshold: '0.00005' },
+    ladder: {
+      sizeName: 'rows',
+      sizes: growing(16, 2, 12),
+      fixedSizes: { vertices: '0' },
+      parameters: { threshold: '0.01' },
+    },
   },
 };

@@ -3,7 +3,7 @@ import type { Dataset } from '../../core/dataset';
 import { matrixIn, numbersOf, runTask } from '../../core/native';
 import type { Bundle, Matrix } from '../../core/native-types';
 import { counterColumn, exactText, matrixColumn } from '../../core/table';
-import type { Operation, Result } from '../operation';
+import { growing, type Operation, type Result } from '../operation';
 import { histogramChart } from '../plots';
 import { groupCharts } from './charts';
 import { chooseColumns, cloudOf, needsArranging, type Cloud } from './cloud';
@@ -120,5 +120,6 @@ export const circle: Operation<typeof parameters, typeof sizes> = {
     help: 'One circle through 5,000 noisy points that cover a half arc.',
     sizes: { points: '5000', arc: '180', noise: '0.05' },
     parameters: {},
+    ladder: { sizeName: 'points', sizes: growing(64, 4, 10) },
   },
 };

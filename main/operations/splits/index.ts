@@ -5,7 +5,7 @@ import { matrixIn, runTask } from '../../core/native';
 import type { Bundle } from '../../core/native-types';
 import { tableOf } from '../../core/table';
 import { bytesOf } from '../../formats/companion';
-import type { Operation, Result } from '../operation';
+import { growing, type Operation, type Result } from '../operation';
 import { bucketKey, bucketPosition, bucketsOf } from './buckets';
 import { bestChart, bucketChart, shareChart } from './charts';
 import { bestSplits, bestTable, Counts } from './counts';
@@ -117,5 +117,6 @@ export const splits: Operation<typeof parameters, typeof sizes> = {
     help: '100,000 rows in 1,000 buckets, split on 20 features at 40 thresholds each.',
     sizes: {},
     parameters: { bucket: 'bucket', quantiles: '40' },
+    ladder: { sizeName: 'rows', sizes: growing(256, 4, 8) },
   },
 };

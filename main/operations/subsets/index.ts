@@ -96,5 +96,6 @@ export const subsets: Operation<typeof parameters, typeof sizes> = {
     help: 'All 65,535 regressions on 16 predictors, five of which matter.',
     sizes: { rows: '100', predictors: '16', coefficient: '0.8' },
     parameters: { target: 'y', search: 'exhaustive' },
+    ladder: { sizeName: 'predictors', sizes: [8, 12, 16, 20, 24, 28, 32] },
   },
 };

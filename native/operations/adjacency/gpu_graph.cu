@@ -114,8 +114,9 @@ Bundle collectBands(const Problem& problem, const Rows& rows, uint32_t height,
     run.inSlices(rows.count, height, [&](uint64_t first, uint64_t end) {
       const Band band{words, static_cast<uint32_t>(first), static_cast<uint32_t>(end), stride};
       if (!isFilled) fill(band);
-      run.launch(kernelCovering(name, function, uint64_t{height} * warpLanes, 4),
-                 {(end - first) * (stride - (first + end) / 64) * 4, 0}, band, arguments...);
+      Kernel kernel = kernelCovering(name, function, uint64_t{height} * warpLanes, 4);
+      kernel.declared.irregular = true;
+      run.launch(kernel, {(end - first) * (stride - (first + end) / 64) * 4, 0}, band, arguments...);
     });
   };
   // A single band is still there from the census.

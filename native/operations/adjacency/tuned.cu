@@ -232,10 +232,12 @@ Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
   }
   const uint64_t blocks =
       std::min(divideUp(tiles, warps), 16 * target.residentBlocks(choice.function, threads, sharedBytes));
+  Declared declared = problem.declared();
+  declared.float32 = !problem.needsFloat64;
   return {choice.side == 0 ? "fill strips" : "fill tiles",
           choice.function,
           {target.blocksOr(blocks), threads},
-          problem.declared(),
+          declared,
           sharedBytes};
 }
 

@@ -32,7 +32,7 @@ Kernel gridKernel(const Problem& problem, const GpuTarget& target) {
   return {"search cells",
           reinterpret_cast<const void*>(censusOfCells),
           {target.blocksOr(divideUp(problem.rows.count, threads.count())), threads},
-          {sizeof(Placed), sizeof(Placed)}};
+          Declared{sizeof(Placed), sizeof(Placed)}.butIrregular()};
 }
 
 Bundle runOnGrid(const Bundle& request, const Kernel& kernel, GpuRun& run) {
@@ -57,7 +57,8 @@ Bundle runOnGrid(const Bundle& request, const Kernel& kernel, GpuRun& run) {
       run.launch(which, work, cells, begin, end, arguments...);
     });
   };
-  const Kernel listing = kernelCovering("list edges", listFromCells, count, sizeof(Placed));
+  Kernel listing = kernelCovering("list edges", listFromCells, count, sizeof(Placed));
+  listing.declared.irregular = true;
   const Passes passes{
       [&](const Census& census) { eachSlice(kernel, census); },
       [&](const uint64_t* starts, uint32_t* neighbours) { eachSlice(listing, starts, neighbours); }};

@@ -25,23 +25,31 @@ __global__ void read(const uint4* data, uint64_t count, unsigned* sink) {
   if (mixed == 0x9e3779b9) *sink = mixed;
 }
 
-uint64_t wordCount(const Bundle& problem) { return problem.matrix("matrix")->bytes() / sizeof(uint4); }
-
-Kernel mainKernel(const Bundle& problem, const GpuTarget& target) {
+Kernel kernelFor(uint64_t bytes, const GpuTarget& target) {
   const Extent threads = target.threadsOr(256);
-  const Extent blocks = target.blocksOr(divideUp(wordCount(problem), loadsInFlight * threads.count()));
+  const Extent blocks = target.blocksOr(divideUp(bytes / sizeof(uint4), loadsInFlight * threads.count()));
   return {"read", reinterpret_cast<const void*>(read), {blocks, threads}, {sizeof(uint4), sizeof(uint4)}};
 }
 
+void launch(const Kernel& kernel, const void* data, uint64_t bytes, GpuRun& gpu) {
+  gpu.launch(kernel, {bytes / sizeof(uint4) * sizeof(uint4)}, data, bytes / sizeof(uint4),
+             gpu.allocate<unsigned>("sink", 1));
+}
+
+Kernel mainKernel(const Bundle& problem, const GpuTarget& target) {
+  return kernelFor(problem.matrix("matrix")->bytes(), target);
+}
+
 Bundle run(const Bundle& problem, const Kernel& kernel, GpuRun& gpu) {
-  Upload& input = gpu.input(problem, "matrix");
-  unsigned* sink = gpu.allocate<unsigned>("sink", 1);
-  input.requireAll();
-  gpu.launch(kernel, {wordCount(problem) * sizeof(uint4)}, input.data<uint4>(), wordCount(problem), sink);
+  launch(kernel, gpu.whole(problem, "matrix"), problem.matrix("matrix")->bytes(), gpu);
   return {};
 }
 
 }  // namespace
+
+void launchRead(const void* data, uint64_t bytes, GpuRun& gpu) {
+  launch(kernelFor(bytes, {gpu.device(), {}}), data, bytes, gpu);
+}
 
 GpuVariant readVariant() { return {mainKernel, run}; }
 

@@ -51,15 +51,18 @@ void countTile(const Problem& problem, uint64_t first, uint64_t count, std::span
     int64_t *cells = found[turn % 2], *earlier = found[1 - turn % 2];
     if (turn < features.size()) {
       const Feature feature = features[turn];
-      for (uint64_t at = 0; at < kept; ++at) values[at] = comparable(problem.data.at<T>(rows[at], feature.column));
+      for (uint64_t at = 0; at < kept; ++at)
+        values[at] = comparable(problem.data.at<T>(rows[at], feature.column));
       findBins(values, kept, problem.thresholds.data() + feature.firstPair, feature.thresholds, cells);
       for (uint64_t at = 0; at < kept; ++at) {
-        cells[at] = bases[at] + feature.firstCell + (std::isnan(values[at]) ? feature.thresholds + 1 : cells[at]);
+        cells[at] =
+            bases[at] + feature.firstCell + (std::isnan(values[at]) ? feature.thresholds + 1 : cells[at]);
       }
       for (uint64_t at = 0; at < kept; ++at) __builtin_prefetch(bins.counts + cells[at], 1);
     }
     for (uint64_t at = 0; at < kept && turn > 0; ++at) ++bins.counts[earlier[at]];
-    for (uint64_t at = 0; at < kept && turn > 0 && bins.leftSums; ++at) bins.leftSums[earlier[at]] += amounts[at];
+    for (uint64_t at = 0; at < kept && turn > 0 && bins.leftSums; ++at)
+      bins.leftSums[earlier[at]] += amounts[at];
   }
 }
 
@@ -106,10 +109,10 @@ Bundle runTunedOnCpu(const Bundle& request, CpuRun& run) {
                      }
                      for (uint64_t bucket = begin; bucket < end; ++bucket) {
                        for (const Feature& feature : problem.features) {
-uint64_t* first = whole.counts + bucket * whole.cells + feature.firstCell;
-std::inclusive_scan(first, first + feature.thresholds + 1, first);
-whole.accumulateSums(bucket, feature);
-}
+                         uint64_t* first = whole.counts + bucket * whole.cells + feature.firstCell;
+                         std::inclusive_scan(first, first + feature.thresholds + 1, first);
+                         whole.accumulateSums(bucket, feature);
+                       }
                      }
                    });
     return problem.workOf(problem.rows);

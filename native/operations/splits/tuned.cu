@@ -13,8 +13,8 @@ namespace {
 constexpr int rowsInFlight = 4;
 constexpr uint64_t mostTileFeatures = 64;
 
-// The features of one launch. `table` has a row of `pitch` for each threshold and a column for each feature, and is
-// filled up with NaN to `depth` rows, one less than a power of two.
+// The features of one launch. `table` has a row of `pitch` for each threshold and a column for each feature,
+// and is filled up with NaN to `depth` rows, one less than a power of two.
 struct Tile {
   const Feature* features;
   const double* table;
@@ -83,7 +83,8 @@ class Counter {
 
   template <class Count>
   __device__ __forceinline__ void forEachValue(uint32_t begin, uint32_t end, Count count) const {
-    const char* table = reinterpret_cast<const char*>((usesShared ? sharedArray<double>() : tile_.table) + own_);
+    const char* table =
+        reinterpret_cast<const char*>((usesShared ? sharedArray<double>() : tile_.table) + own_);
     const uint32_t rowBytes = tile_.pitch * sizeof(double);
     uint32_t first = isActive() ? begin + threadRank() / tile_.count : end;
     Entry upcoming[rowsInFlight];
@@ -116,7 +117,8 @@ class Counter {
 #pragma unroll
       for (int at = 0; at < rowsInFlight; ++at) {
         if (first + at * step_ >= end || entries[at].bucket == piece_.buckets) continue;
-        count(entries[at], isnan(values[at]) ? feature_.missingCell() : feature_.firstCell + (offsets[at] >> lowestBit(rowBytes)));
+        count(entries[at], isnan(values[at]) ? feature_.missingCell()
+                                             : feature_.firstCell + (offsets[at] >> lowestBit(rowBytes)));
       }
     }
   }
@@ -165,7 +167,8 @@ __global__ void addUpBins(const Tallies tallies, const Feature* features, uint64
   for (int first = 0; first <= feature.thresholds; first += warpLanes) {
     const int cell = first + threadIdx.x % warpLanes;
     uint64_t upTo, all;
-    Scan(storage[threadIdx.x / warpLanes]).InclusiveSum(cell <= feature.thresholds ? cells[cell] : 0, upTo, all);
+    Scan(storage[threadIdx.x / warpLanes])
+        .InclusiveSum(cell <= feature.thresholds ? cells[cell] : 0, upTo, all);
     if (cell <= feature.thresholds) cells[cell] = before + upTo;
     before += all;
   }
@@ -200,7 +203,7 @@ struct Plan {
 
 Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
   const Problem problem(request);
-  const Extent threads = target.threadsOr(256);
+  const Extent threads = target.threadsOr(512);
   const Plan plan(problem, threads.count(), target.device);
   const Dtype dtype = problem.data.dtype;
   const void* function = reinterpret_cast<const void*>(!plan.usesShared          ? countBins<void, false>
@@ -223,7 +226,8 @@ const double* sendTables(const Problem& problem, const Plan& plan, GpuRun& run) 
   for (uint64_t at = 0; at < features; ++at) {
     const Feature& feature = problem.features[at];
     double* column = &tables[at / plan.count * plan.depth * pitch + at % plan.count];
-    for (int32_t row = 0; row < feature.thresholds; ++row) column[row * pitch] = problem.thresholds[feature.firstPair + row];
+    for (int32_t row = 0; row < feature.thresholds; ++row)
+      column[row * pitch] = problem.thresholds[feature.firstPair + row];
   }
   return run.send("thresholds", std::span<const double>(tables.data(), length));
 }
@@ -235,7 +239,8 @@ Bundle runTuned(const Bundle& request, const Kernel& kernel, GpuRun& run) {
   const uint64_t features = problem.features.size(), buckets = problem.dictionary.buckets;
   const double* tables = sendTables(problem, plan, run);
   const uint64_t pitch = Plan::pitchFor(plan.count);
-  const Kernel addingUp = kernelCovering("add up bins", addUpBins, features * buckets * warpLanes, sizeof(uint64_t));
+  const Kernel addingUp =
+      kernelCovering("add up bins", addUpBins, features * buckets * warpLanes, sizeof(uint64_t));
   run.load(kernel);
   run.load(addingUp);
 
@@ -247,7 +252,8 @@ Bundle runTuned(const Bundle& request, const Kernel& kernel, GpuRun& run) {
       const Tile tile{pieces.features + first,
                       tables + first / plan.count * plan.depth * pitch,
                       uint32_t(count),
-                      uint32_t(plan.depth), uint32_t(pitch),
+                      uint32_t(plan.depth),
+                      uint32_t(pitch),
                       firstCell,
                       problem.features[first + count - 1].missingCell() + 1 - firstCell,
                       uint32_t(plan.window)};

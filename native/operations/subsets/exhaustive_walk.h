@@ -1,5 +1,5 @@
-// Visits every subset that has a node's fixed terms and any of its free ones. Taking a term in is one elimination on a
-// shrinking triangle, which all subsets below share, and leaving it out costs nothing.
+// Visits every subset that has a node's fixed terms and any of its free ones. Taking a term in is one
+// elimination on a shrinking triangle, which all subsets below share, and leaving it out costs nothing.
 #pragma once
 
 #include "operations/subsets/screens.h"

@@ -102,7 +102,8 @@ Reduced reduceRows(const Bundle& request, GpuRun& run) {
   uint64_t count =
       std::min({GpuTarget{run.device(), {}}.residentBlocks(function, threads), divideUp(host.rows, 8 * side),
                 1 + run.spareBytes() / 8 / (cells * sizeof(double))});
-  const Kernel kernel{"fold rows", function, {{count}, threads}, {host.columnStride * size, size}};
+  const Kernel kernel{
+      "fold rows", function, {{count}, threads}, Declared{host.columnStride * size, size}.butIrregular()};
   double* factors = run.allocateZeroed<double>("factors", count * cells);
   Design design = host;
   design.columns = run.send("columns", std::span(host.columns, host.width));

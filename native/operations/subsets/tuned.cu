@@ -33,7 +33,10 @@ Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
   const Extent threads = target.threadsOr(128);
   // More teams would split a pruned tree finer, and opening the extra nodes costs more than they gain.
   const Extent blocks = target.blocksOr(target.residentBlocks(function, threads) / (isPruned ? 2 : 1));
-  return {isPruned ? "search pruned" : "search exhaustive", function, {blocks, threads}, {8, 8}};
+  return {isPruned ? "search pruned" : "search exhaustive",
+          function,
+          {blocks, threads},
+          Declared{8, 8}.butIrregular()};
 }
 
 // Some milliseconds at first, so that the limits tighten early, and longer as the search goes on, so that its

@@ -84,7 +84,7 @@ Kernel listKernel(const Bundle& request, const GpuTarget& target) {
   return {"score list",
           reinterpret_cast<const void*>(function),
           {blocks, threads},
-          {2 * std::max<uint64_t>(widest, 1), 2}};
+          Declared{2 * widest, 2 * widest}.butIrregular()};
 }
 
 Bundle scoreListOnGpu(const Bundle& request, const Reduced& reduced, const Kernel& kernel, GpuRun& run) {

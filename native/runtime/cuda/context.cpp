@@ -57,10 +57,10 @@ StagingSlot& Context::nextStagingSlot() {
   return slot;
 }
 
-PoolStatistics tidyPool(int device) {
+PoolStatistics tidyPool(int device, bool trim) {
   Context& context = Context::open(device);
   const std::lock_guard lock(context.mutex);
-  if (context.residents.dropOrphans()) context.pool.trim();
+  if (context.residents.dropOrphans() || trim) context.pool.trim();
   return context.pool.statistics();
 }
 

@@ -15,12 +15,11 @@ constexpr unsigned copyThreads = 16;
 std::atomic<uint64_t> pinnedBytes = 0;
 
 void copyOnHost(std::byte* target, const Gather& gather, uint64_t begin, uint64_t bytes) {
-  const uint64_t piece = getenv("CP") ? atoi(getenv("CP")) << 10 : 256 << 10;
-  parallelFor(std::min(getenv("CT") ? unsigned(atoi(getenv("CT"))) : copyThreads, hardwareThreads()),
-              divideUp(bytes, piece), [&](uint64_t index) {
-                const uint64_t offset = index * piece;
-                gather(target + offset, begin + offset, begin + std::min(bytes, offset + piece));
-              });
+  constexpr uint64_t piece = 256 << 10;
+  parallelFor(std::min(copyThreads, hardwareThreads()), divideUp(bytes, piece), [&](uint64_t index) {
+    const uint64_t offset = index * piece;
+    gather(target + offset, begin + offset, begin + std::min(bytes, offset + piece));
+  });
 }
 
 cudaEvent_t sendPinned(std::byte* target, const std::byte* source, uint64_t bytes, const std::string& name,

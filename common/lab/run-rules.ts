@@ -1,0 +1,160 @@
+// Where the time outside the kernels goes.
+import type { Span } from '../../main/engine/record';
+import { coveredMs, splitTime, type TimeUse } from '../time-split';
+import { countOf, formatBytes, formatCount, formatDuration, formatRate, formatShare } from '../units';
+import { betterKernel, type Facts, type Fix, type Rule } from './finding';
+import { totalMsOf } from './speed-of-light';
+
+const smallMs = 0.03;
+
+const ofKind = ({ spans }: Facts, ...kinds: Span['kind'][]): Span[] =>
+  spans.filter(({ kind }) => kinds.includes(kind));
+const bytesOf = (spans: Span[]): number => spans.reduce((sum, { bytes }) => sum + bytes, 0);
+const timeIn = (facts: Facts, ...uses: TimeUse[]): number =>
+  splitTime(facts).reduce((sum, { use, ms }) => (uses.includes(use) ? sum + ms : sum), 0);
+const ofWall = ({ totals }: Facts, ms: number): string =>
+  `${formatDuration(ms)}, ${formatShare(ms / totals.wallMs)} of the run`;
+
+/** Streamed data cannot stay. */
+function keepOnDevice(facts: Facts): Fix | undefined {
+  const fits = bytesOf(ofKind(facts, 'h2d')) <= facts.pool.peakBytes;
+  return fits && !facts.resident
+    ? { label: 'Keep the data on the GPU', options: { resident: true } }
+    : undefined;
+}
+
+/** Round trips: a kernel and a copy that are both short, and both come again and again. */
+function roundTrips(facts: Facts): Span[] {
+  const byName = new Map<string, Span[]>();
+  for (const span of ofKind(facts, 'h2d', 'd2h', 'kernel')) {
+    if (!byName.get(span.name)?.push(span)) byName.set(span.name, [span]);
+  }
+  const repeated = [...byName.values()]
+    .filter((spans) => spans.length >= 3 && totalMsOf(spans) < smallMs * spans.length)
+    .flat();
+  return repeated.some(({ name }) => name === facts.main.kernel.name) ? repeated : [];
+}
+
+const manySmall: Rule = (facts) => {
+  const small = roundTrips(facts);
+  if (small.length === 0) return undefined;
+  const launches = small.filter(({ kind }) => kind === 'kernel').length;
+  const costMs = totalMsOf(small) + timeIn(facts, 'gaps');
+  return {
+    title: 'Many small copies and launches',
+    costMs,
+    evidence: [
+      [
+        'measured',
+        `${formatCount(small.length - launches)} copies and ${formatCount(launches)} launches took ${formatDuration(totalMsOf(small) / small.length)} each. With the gaps that is ${ofWall(facts, costMs)}.`,
+      ],
+      [
+        'inferred',
+        'Each costs some microseconds whatever its size, and the host and the GPU wait for each other in turn.',
+      ],
+    ],
+    fix: betterKernel,
+  };
+};
+
+const copiesDominate: Rule = (facts) => {
+  const costMs = timeIn(facts, 'copyIn', 'copyOut');
+  if (costMs < facts.totals.wallMs / 3 || costMs < facts.totals.kernelMs || costMs < 3 * smallMs)
+    return undefined;
+  const isUpload = facts.totals.h2dMs > facts.totals.d2hMs;
+  const copies = ofKind(facts, isUpload ? 'h2d' : 'd2h');
+  const ceiling = facts.device.ceilings?.[isUpload ? 'copyIn' : 'copyOut'];
+  const rate = `${formatRate(bytesOf(copies), totalMsOf(copies))}${ceiling ? `, and the bus reaches ${formatRate(ceiling, 1000)}` : ''}`;
+  return {
+    title: `Copying ${isUpload ? 'the data in' : 'the result out'} takes longer than the kernels`,
+    costMs,
+    evidence: [
+      [
+        'measured',
+        `Copies alone took ${ofWall(facts, costMs)}. ${formatBytes(bytesOf(copies))} went at ${rate}.`,
+      ],
+      [
+        'inferred',
+        isUpload
+          ? 'No kernel can make that up. The GPU gains when the data stays on it for several runs.'
+          : 'Only a smaller result would save that.',
+      ],
+    ],
+    fix: isUpload ? keepOnDevice(facts) : undefined,
+  };
+};
+
+const noOverlap: Rule = (facts) => {
+  const { h2dMs, kernelMs, wallMs } = facts.totals;
+  const shorter = Math.min(h2dMs, kernelMs);
+  const together = h2dMs + kernelMs - coveredMs(ofKind(facts, 'h2d', 'kernel'));
+  if (facts.resident || shorter < Math.max(0.1, wallMs / 10) || together > shorter / 10) return undefined;
+  return {
+    title: 'Copies do not overlap the kernels',
+    costMs: shorter - together,
+    evidence: [
+      [
+        'measured',
+        `Copies in took ${formatDuration(h2dMs)} and kernels ${formatDuration(kernelMs)}, and they ran together for ${formatDuration(Math.max(0, together))}.`,
+      ],
+      ['inferred', 'Working on the first pieces while the rest arrive would hide the shorter of the two.'],
+    ],
+    fix: keepOnDevice(facts),
+  };
+};
+
+const firstRun: Rule = (facts) => {
+  const costMs = totalMsOf(
+    facts.spans.filter(({ kind, name }) => kind === 'alloc' || /^(load|pin) /.test(name)),
+  );
+  if (facts.repeats || costMs < facts.totals.wallMs / 4) return undefined;
+  return {
+    title: 'Setting up takes much of a single run',
+    costMs,
+    evidence: [
+      ['measured', `Loading kernels, allocating and pinning took ${ofWall(facts, costMs)}.`],
+      ['inferred', 'A later run finds most of that done.'],
+    ],
+    fix: { label: 'Time 7 repeats', options: { repeat: '7' } },
+  };
+};
+
+const tooSmall: Rule = (facts) => {
+  const { totals, launchMs, main } = facts;
+  const launches = ofKind(facts, 'kernel').length;
+  const isBrief = main.ms < 4 * launchMs * main.kernel.launches && totals.wallMs < 1;
+  if (!isBrief || roundTrips(facts).length > 0) return undefined;
+  return {
+    title: 'The problem is too small for a GPU',
+    costMs: totals.wallMs - totals.kernelMs + launches * launchMs,
+    evidence: [
+      [
+        'measured',
+        `The longest kernel took ${formatDuration(main.ms)}, and an empty one takes ${formatDuration(launchMs)}. The run took ${formatDuration(totals.wallMs)}, with ${countOf(launches, 'kernel')}.`,
+      ],
+      ['inferred', 'Nearly all of that is the fixed cost of launching and copying.'],
+    ],
+    fix: {
+      label: 'Try the CPU',
+      options: { ...betterKernel.options, backend: 'cpu', resident: false, cache: '', memoryLimit: '' },
+    },
+  };
+};
+
+export const runRules = { manySmall, copiesDominate, noOverlap, firstRun, tooSmall };
+
+export const idleCores: Rule = ({ geometry: { workers = 1 }, device, totals }) => {
+  const cores = Number(device.limits.threads ?? 1);
+  if (workers >= cores || totals.kernelMs < 1) return undefined;
+  return {
+    title: 'Some cores were idle',
+    costMs: totals.kernelMs * (1 - workers / cores),
+    evidence: [
+      [
+        'measured',
+        `It computed for ${formatDuration(totals.kernelMs)} on ${formatCount(workers)} of ${countOf(cores, 'thread')}.`,
+      ],
+    ],
+    fix: { label: 'Use every core', options: { variant: 'tuned', workers: '' } },
+  };
+};

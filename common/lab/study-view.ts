@@ -1,0 +1,111 @@
+// A study's table and its conclusion, the same in the window, on the command line and in a report.
+import type { Point, SizeStep, Study, Sweep } from '../../main/engine/lab/study';
+import type { RunRecord } from '../../main/engine/record';
+import { describeGeometry } from '../run-words';
+import { countOf, formatCount, formatDuration, formatExtent } from '../units';
+import { agreementOf } from './agreement';
+import { areTied, type Timing } from './statistics';
+
+export type Row = Record<string, string | number | null>;
+export type Timed = Point & { timing: Timing };
+
+export const studyTitles = { sweep: 'Sweep', comparison: 'Comparison', sizes: 'Size sweep' };
+
+export function timedPoints({ points }: Pick<Sweep, 'points'>): Timed[] {
+  return points.filter((point): point is Timed => point.timing !== undefined && point.verified !== 'failed');
+}
+
+export function bestOf(sweep: Pick<Sweep, 'points'>): Timed | undefined {
+  return timedPoints(sweep).sort((a, b) => a.timing.medianMs - b.timing.medianMs)[0];
+}
+
+function outcomeOf(point: Point, best: Timed | undefined): string {
+  if (point === best) return 'best';
+  return point.note ?? (point.timing && best && areTied(point.timing, best.timing) ? 'tie' : '');
+}
+
+function sweepRows(sweep: Sweep): Row[] {
+  const best = bestOf(sweep);
+  return sweep.points.map((point) => ({
+    variant: point.variant,
+    blocks: point.blocks ? formatExtent(point.blocks) : null,
+    threads: point.threads ? formatExtent(point.threads) : null,
+    workers: point.workers ?? null,
+    median_ms: point.timing?.medianMs ?? null,
+    noise: point.timing?.noise ?? null,
+    verified: point.verified,
+    samples: point.timing?.samples ?? 0,
+    geometry: point.isDefault ? 'default' : 'set',
+    outcome: outcomeOf(point, best),
+  }));
+}
+
+export const nameOfRun = ({ variant, backend }: RunRecord): string =>
+  `${variant}, ${backend === 'cpu' ? 'CPU' : 'GPU'}`;
+
+function comparisonRows([baseline, ...others]: RunRecord[]): Row[] {
+  if (!baseline) return [];
+  return [baseline, ...others].map((run, at) => ({
+    run: at + 1,
+    variant: run.variant,
+    backend: run.backend,
+    geometry: describeGeometry(run),
+    kernel_ms: run.totals.kernelMs,
+    wall_ms: run.totals.wallMs,
+    kernel_speedup: baseline.totals.kernelMs / run.totals.kernelMs,
+    wall_speedup: baseline.totals.wallMs / run.totals.wallMs,
+    result: at === 0 ? 'baseline' : agreementOf(baseline, run),
+  }));
+}
+
+export function rowsOf(study: Study): Row[] {
+  if (study.study === 'sweep') return sweepRows(study);
+  if (study.study === 'comparison') return comparisonRows(study.runs);
+  return study.steps.map(({ size, bytes, cpuMs, residentMs, withCopiesMs }) => ({
+    [study.sizeName]: size,
+    bytes,
+    cpu_ms: cpuMs,
+    gpu_ms: residentMs ?? null,
+    gpu_with_copies_ms: withCopiesMs ?? null,
+  }));
+}
+
+/** For the eye. */
+export function cellText(name: string, cell: Row[string] | undefined): string {
+  if (typeof cell !== 'number') return cell ?? '';
+  if (name.endsWith('_ms')) return formatDuration(cell);
+  if (name.endsWith('speedup')) return `${cell >= 1000 ? formatCount(cell) : cell.toPrecision(3)}×`;
+  return name === 'noise' ? `±${(100 * cell).toFixed(1)}%` : formatCount(cell);
+}
+
+export const headingOf = (name: string): string => name.replace(/_ms$/, '').replaceAll('_', ' ');
+
+export function describePoint(point: Point): string {
+  return `${point.variant}, ${describeGeometry({ geometry: point })}`;
+}
+
+function sweepConclusion(sweep: Sweep): string {
+  const best = bestOf(sweep);
+  if (!best) return 'No configuration has been timed.';
+  const ties = sweep.points.filter((point) => outcomeOf(point, best) === 'tie').length;
+  const tied = ties > 0 ? ` Within the noise it ties with ${countOf(ties, 'other')}.` : '';
+  return `Fastest: ${describePoint(best)}, ${formatDuration(best.timing.medianMs)}.${tied}`;
+}
+
+function sizesConclusion(steps: SizeStep[], sizeName: string): string {
+  if (steps.every(({ residentMs }) => residentMs === undefined)) return 'Only the CPU was timed.';
+  const from = (key: 'residentMs' | 'withCopiesMs'): string => {
+    const first = steps[steps.findLastIndex((step) => !((step[key] ?? Infinity) < step.cpuMs)) + 1];
+    return first ? `from ${formatCount(first.size)} ${sizeName}` : 'at none of these sizes';
+  };
+  return `The GPU wins ${from('residentMs')} without transfers, and ${from('withCopiesMs')} with them.`;
+}
+
+export function conclusionOf(study: Study): string {
+  if (study.study === 'sweep') return sweepConclusion(study);
+  if (study.study === 'sizes') return sizesConclusion(study.steps, study.sizeName);
+  const [fastest] = study.runs.toSorted((a, b) => a.totals.wallMs - b.totals.wallMs);
+  return fastest
+    ? `Fastest by wall time: ${nameOfRun(fastest)}, ${formatDuration(fastest.totals.wallMs)}.`
+    : '';
+}

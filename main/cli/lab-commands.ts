@@ -1,0 +1,168 @@
+// `sweep`, `tune` and `compare`.
+import type { Command } from 'commander';
+import { bestOf, conclusionOf } from '../../common/lab/study-view';
+import { formatExtent } from '../../common/units';
+import type { Dataset } from '../core/dataset';
+import { inputError } from '../core/errors';
+import { parseValues, text, type FormValues, type Schema } from '../core/fields';
+import type { Control } from '../core/native';
+import { tableWriter, writeRecord } from '../engine/exports';
+import { comparisonOf, runEveryVariant, sweepSizes } from '../engine/lab/compare';
+import { writeReport } from '../engine/lab/report';
+import type { Study } from '../engine/lab/study';
+import { studyTable } from '../engine/lab/study-table';
+import { autotune, runSweep, unswept } from '../engine/lab/sweep';
+import { sweepOptions } from '../engine/lab/sweep-options';
+import type { RunRecord } from '../engine/record';
+import { readRunRecord } from '../engine/record-file';
+import { runOperation } from '../engine/run';
+import { runOptions } from '../engine/run-options';
+import { operations } from '../operations';
+import type { Operation } from '../operations/operation';
+import { addOperationCommands, inputsOf, openAndSay } from './operation-commands';
+import { addFields, without } from './options';
+import { checkOutputs } from './output-paths';
+import { printTable, say, terminalControl } from './terminal';
+
+const fileOptions = {
+  out: text({
+    label: 'Out',
+    help: 'Write the table to a .csv, .json or .npy file instead.',
+    placeholder: 'FILE',
+  }),
+  record: text({
+    label: 'Record',
+    help: 'Write it as a record (JSON), which the window opens.',
+    placeholder: 'FILE',
+  }),
+  report: text({ label: 'Report', help: 'Write a self-contained HTML report.', placeholder: 'FILE' }),
+};
+
+interface Outcome {
+  study: Study;
+  /** The run that a report is about. */
+  subject?: () => Promise<RunRecord | undefined>;
+}
+
+/** Checks the outputs, does the work, and delivers it. */
+async function conduct(
+  given: FormValues,
+  inputs: string[],
+  work: (control: Control) => Promise<Outcome>,
+): Promise<void> {
+  const files = parseValues(fileOptions, given);
+  const writeTable = files.out === undefined ? printTable : tableWriter(files.out);
+  await checkOutputs(files, inputs);
+  const control = { ...terminalControl(), onForecast: undefined };
+  const { study, subject } = await work(control);
+  for (const line of [`${study.operation}: ${study.subject}`, conclusionOf(study), ...study.notices])
+    say(line);
+  if (study.study === 'sweep' && study.points.some(({ verified }) => verified === 'failed'))
+    process.exitCode = 1;
+  if (study.study === 'sweep' && !study.points.some(({ timing }) => timing)) process.exitCode ??= 2;
+
+  if (files.record !== undefined) await writeRecord(files.record, study);
+  await writeTable(studyTable(study), control);
+  if (files.report === undefined) return;
+  const record = await subject?.();
+  if (!record) throw inputError('There is no run to report on.', 'report');
+  await writeReport(files.report, record, study);
+}
+
+function sweeping(search: typeof runSweep) {
+  return (operation: Operation, path: string, given: FormValues): Promise<void> =>
+    conduct(given, inputsOf(operation, path, given), async (control) => {
+      parseValues({ ...operation.parameters, ...sweepOptions }, given);
+      const dataset: Dataset = await openAndSay(path, given, control);
+      const study = await search(operation, dataset, given, control);
+      const best = bestOf(study);
+      const subject = async (): Promise<RunRecord | undefined> => {
+        if (!best) return undefined;
+        const [blocks, threads] = [best.blocks, best.threads].map((sides) => sides && formatExtent(sides));
+        const geometry = {
+          variant: best.variant,
+          blocks,
+          threads,
+          workers: best.workers?.toString(),
+          repeat: '7',
+        };
+        return (
+          await runOperation(operation, dataset, { ...given, ...unswept, ...geometry, verify: true }, control)
+        ).record;
+      };
+      return { study, subject };
+    });
+}
+
+function compared(records: RunRecord[], notices?: string[]): Outcome {
+  const fastest = records.toSorted((a, b) => a.totals.wallMs - b.totals.wallMs)[0];
+  return { study: comparisonOf(records, notices), subject: () => Promise.resolve(fastest) };
+}
+
+function compareVariants(operation: Operation, path: string, given: FormValues): Promise<void> {
+  return conduct(given, inputsOf(operation, path, given), async (control) => {
+    const records: RunRecord[] = [];
+    const notices = await runEveryVariant(
+      operation,
+      await openAndSay(path, given, control),
+      given,
+      control,
+      ({ record, release }) => {
+        records.push(record);
+        return release();
+      },
+    );
+    return compared(records, notices);
+  });
+}
+
+export function addLabCommands(program: Command): void {
+  const unsweptOptions = without(runOptions, 'variant', 'blocks', 'threads', 'workers', 'untuned');
+  const timed = (own: Schema): Record<string, Schema> => ({
+    Sweep: own,
+    Output: fileOptions,
+    Run: without(unsweptOptions, 'repeat', 'verify'),
+  });
+  addOperationCommands(
+    program
+      .command('sweep')
+      .description('Time a set of geometries and variants, and print one row for each.'),
+    () => timed(sweepOptions),
+    sweeping(runSweep),
+  );
+  addOperationCommands(
+    program
+      .command('tune')
+      .description('Search for the best geometry, and remember it for data of this size.'),
+    () => timed({ variant: runOptions.variant, time: sweepOptions.time, timeLimit: sweepOptions.timeLimit }),
+    sweeping(autotune),
+  );
+
+  const compare = program
+    .command('compare')
+    .description('Run every variant and the CPU, or set run records side by side.');
+  addOperationCommands(compare, () => ({ Output: fileOptions, Run: unsweptOptions }), compareVariants);
+  const records = compare
+    .command('records')
+    .description('Run records side by side. The first is the baseline.')
+    .argument('<RECORD...>');
+  addFields(records, 'Output', fileOptions);
+  records.action((paths: string[], given: FormValues) =>
+    conduct(given, paths, async () => compared(await Promise.all(paths.map(readRunRecord)))),
+  );
+
+  const sizes = compare
+    .command('sizes')
+    .usage('OPERATION [options]')
+    .description('The CPU against the GPU, on generated data of growing size.');
+  for (const operation of operations) {
+    const command = sizes
+      .command(operation.name)
+      .description(`Over a range of ${operation.example.ladder.sizeName}.`);
+    addFields(command, 'Output', without(fileOptions, 'report'));
+    addFields(command, 'Run', { backend: runOptions.backend, device: runOptions.device });
+    command.action((given: FormValues) =>
+      conduct(given, [], async (control) => ({ study: await sweepSizes(operation, given, control) })),
+    );
+  }
+}

@@ -1,0 +1,55 @@
+// The geometries that Autotune found, by device, operation, kernel and size of data.
+import { z } from 'zod';
+import { native } from '../core/native';
+import type { NativeSettings } from '../core/native-types';
+import { deviceKey } from './ceilings';
+import type { Prepared } from './prepared';
+import { count, extent } from './record';
+import { Store } from './store';
+
+const geometry = z.object({
+  blocks: extent.optional(),
+  threads: extent.optional(),
+  workers: count.optional(),
+});
+export type TunedGeometry = z.infer<typeof geometry>;
+const store = new Store('tuned', geometry);
+
+/** Data within the same powers of two counts as one size. */
+async function keyOf({ operation, dataset, options, problem, gpu, settings }: Prepared): Promise<string> {
+  const bare = { ...settings, blocks: undefined, threads: undefined };
+  const kernel = gpu
+    ? (await native.planGpu(operation.name, options.variant, problem.request, bare)).name
+    : '';
+  const sides = dataset.shape.map((side) => 2 ** Math.ceil(Math.log2(side))).join('x');
+  return [
+    deviceKey(gpu),
+    operation.name,
+    options.variant,
+    kernel,
+    sides,
+    dataset.matrix.dtype,
+    dataset.matrix.order,
+  ].join(' | ');
+}
+
+/** Without a geometry it goes back to the default. */
+export async function remember(prepared: Prepared, tuned?: TunedGeometry): Promise<void> {
+  await store.set(await keyOf(prepared), tuned);
+}
+
+/** The settings with a remembered geometry, if there is one and the user chose none. */
+export async function tunedSettings(prepared: Prepared): Promise<NativeSettings | undefined> {
+  const { operation, options, problem, gpu, settings } = prepared;
+  if (options.untuned || (gpu ? (options.blocks ?? options.threads) : options.workers)) return undefined;
+  const entries = await store.entries();
+  const tuned = Object.keys(entries).length > 0 ? entries[await keyOf(prepared)] : undefined;
+  if (!tuned) return undefined;
+  const changed = { ...settings, ...tuned };
+  if (!gpu) return changed;
+  // Other parameters may give the same kernel other needs.
+  return native.planGpu(operation.name, options.variant, problem.request, changed).then(
+    () => changed,
+    () => undefined,
+  );
+}

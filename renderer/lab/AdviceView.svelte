@@ -1,0 +1,115 @@
+<script lang="ts">
+  import { adviceOn, describeCost, describeGain } from '../../common/lab/advice';
+  import { describeCeilings, describeUse, kernelUses, rooflineChart } from '../../common/lab/speed-of-light';
+  import type { RunRecord } from '../../main/engine/record';
+  import ChartView from '../result/ChartView.svelte';
+  import type { Bench } from '../state/bench.svelte';
+  import { request } from '../state/bridge';
+
+  const { bench, runId, record }: { bench: Bench; runId: number; record: RunRecord } = $props();
+  const findings = $derived(adviceOn(record));
+  const roofline = $derived(rooflineChart(record));
+  const { ceilings } = $derived(record.device);
+  const obstacle = $derived(
+    record.backend === 'cuda' && bench.workspace.devices?.noGpuReason ? 'This run needs a GPU.' : undefined,
+  );
+</script>
+
+<div class="advice">
+  {#if record.followed}
+    <p class="notice" data-testid="gain">
+      <strong>{record.followed.fix}:</strong>
+      {describeGain(record.followed.before, record.totals)}
+    </p>
+  {/if}
+  <h2>Findings, most costly first</h2>
+  <ol aria-label="Findings">
+    {#each findings as finding (finding.rule)}
+      <li class={{ good: finding.costMs === 0 }}>
+        <div class="head">
+          <h3>{finding.title}</h3>
+          <span class="muted" title="Inferred. Findings overlap, so their costs do not add up.">
+            {describeCost(finding)}
+          </span>
+          {#if finding.fix}
+            <button
+              disabled={obstacle !== undefined || bench.workspace.activity !== undefined}
+              title={obstacle ?? 'Runs it again with this change, and shows the gain'}
+              onclick={() => {
+                bench.attempt(request('repeat', runId, finding.rule));
+              }}
+            >
+              {finding.fix.label}
+            </button>
+          {/if}
+        </div>
+        {#each finding.evidence as [source, text], index (index)}<p>
+            <span class="source">{source}</span><span>{text}</span>
+          </p>{/each}
+      </li>
+    {:else}
+      <li class="muted good">Nothing stands out in this run.</li>
+    {/each}
+  </ol>
+  {#if ceilings && roofline}
+    <h2>Speed of light</h2>
+    <p class="muted">
+      Measured ceilings: {describeCeilings(ceilings)
+        .map((pair) => pair.join(' '))
+        .join(' · ')}
+    </p>
+    <ul>
+      {#each kernelUses(record) as use, index (index)}<li>{describeUse(use)}</li>{/each}
+    </ul>
+    <div class="roofline"><ChartView {bench} chart={roofline} /></div>
+  {/if}
+</div>
+
+<style>
+  .advice {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    grid-auto-rows: max-content;
+    gap: 8px;
+    min-height: 0;
+    padding: 12px 14px;
+    overflow-y: auto;
+  }
+  ol {
+    display: grid;
+    gap: 8px;
+    margin: 0 0 8px;
+    padding: 0;
+    list-style: none;
+  }
+  ol li {
+    padding: 6px 10px 8px;
+    border: 1px solid var(--line);
+    border-left: 3px solid var(--kernel);
+    border-radius: 4px;
+  }
+  ol li.good {
+    border-left-color: var(--copyOut);
+  }
+  .head {
+    display: flex;
+    gap: 10px;
+    align-items: center;
+    min-height: 28px;
+  }
+  .head button {
+    margin-left: auto;
+  }
+  h3 {
+    font-size: 13px;
+  }
+  ol p {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr);
+    align-items: baseline;
+  }
+  .roofline {
+    height: 280px;
+    margin: 0 -14px;
+  }
+</style>

@@ -1,0 +1,133 @@
+<!-- A sweep or a comparison: its conclusion, its charts and its table. -->
+<script lang="ts">
+  import { cellText, conclusionOf, headingOf, rowsOf } from '../../common/lab/study-view';
+  import Plot from '../charts/Plot.svelte';
+  import type { Bench } from '../state/bench.svelte';
+  import { request } from '../state/bridge';
+  import { Fetched } from '../state/fetched.svelte';
+  import { studyFigures } from './study-figures';
+
+  const { bench, empty }: { bench: Bench; empty: string } = $props();
+
+  const id = $derived(bench.study?.id);
+  const revision = $derived(bench.study?.revision);
+  const fetched = new Fetched(() =>
+    id === undefined || revision === undefined ? undefined : request('study', id),
+  );
+  const study = $derived(fetched.value);
+  const rows = $derived(study ? rowsOf(study) : []);
+  const names = $derived(Object.keys(rows[0] ?? {}).filter((name) => rows.some((row) => row[name] !== null)));
+  const isNumeric = (name: string): boolean =>
+    name === 'blocks' || name === 'threads' || rows.some((row) => typeof row[name] === 'number');
+</script>
+
+{#if study && id !== undefined}
+  <div class="study">
+    <header>
+      <div>
+        <h3 data-testid="conclusion">{conclusionOf(study)}</h3>
+        <p class="muted">
+          {#if bench.study?.origin !== 'here'}<strong>Recorded {study.createdAt.slice(0, 10)}</strong> ·{/if}
+          {study.operation} · {study.subject}
+        </p>
+      </div>
+      <button
+        onclick={() => {
+          bench.attempt(request('exportStudy', id, 'csv'));
+        }}
+      >
+        Save CSV
+      </button>
+      <button
+        onclick={() => {
+          bench.attempt(request('exportStudy', id, 'json'));
+        }}
+      >
+        Save record
+      </button>
+    </header>
+    {#each study.notices as notice, index (index)}<p class="notice">{notice}</p>{/each}
+    <div class="charts">
+      {#each studyFigures(study) as { title, figure }, index (index)}<Plot {bench} {title} {figure} />{/each}
+    </div>
+    <table aria-label="Study">
+      <thead>
+        <tr>
+          {#each names as name (name)}<th class={{ numeric: isNumeric(name) }}>{headingOf(name)}</th>{/each}
+        </tr>
+      </thead>
+      <tbody>
+        {#each rows as row, index (index)}
+          <tr class={{ best: row.outcome === 'best' }}>
+            {#each names as name (name)}<td class={{ numeric: isNumeric(name) }}>
+                {cellText(name, row[name])}
+              </td>{/each}
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+  </div>
+{:else}
+  <p class="muted empty">{empty}</p>
+{/if}
+
+<style>
+  .study {
+    min-height: 0;
+    overflow-y: auto;
+  }
+  header {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) auto auto;
+    gap: 6px;
+    padding: 12px 14px 6px;
+  }
+  h3 {
+    font-size: 14px;
+  }
+  .notice {
+    margin: 0 14px 6px;
+  }
+  .charts {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    grid-auto-rows: 240px;
+  }
+  .charts > :global(:first-child) {
+    grid-column: span 2;
+  }
+  .charts > :global(:only-child) {
+    height: 300px;
+  }
+  .charts:has(> :global(:only-child)) {
+    grid-auto-rows: 300px;
+  }
+  table {
+    width: calc(100% - 28px);
+    margin: 6px 14px 14px;
+    border-collapse: collapse;
+  }
+  th,
+  td {
+    height: 25px;
+    padding: 0 7px;
+    border-bottom: 1px solid var(--line);
+    text-align: left;
+  }
+  th {
+    color: var(--muted);
+    font-weight: 400;
+  }
+  .numeric {
+    text-align: right;
+    white-space: nowrap;
+  }
+  .best {
+    background: var(--chosen);
+  }
+  .empty {
+    margin: auto;
+    max-width: 440px;
+    text-align: center;
+  }
+</style>

@@ -1,0 +1,75 @@
+<script lang="ts">
+  import type { FormValues } from '../../main/core/fields';
+  import type { Bench } from '../state/bench.svelte';
+  import FieldRow from '../widgets/FieldRow.svelte';
+  import StudyView from './StudyView.svelte';
+
+  const { bench }: { bench: Bench } = $props();
+  const form = $derived(bench.form);
+  const fields = $derived(
+    bench.catalogue.sweepOptions
+      .filter(({ name }) => (form.onGpu ? name !== 'workers' : !['blocks', 'threads', 'time'].includes(name)))
+      .map((field) =>
+        field.name === 'variant' ? { ...field, label: 'Variants', fallback: form.variant?.name } : field,
+      ),
+  );
+  const own = $derived<FormValues>(
+    Object.fromEntries(fields.map(({ name }) => [name, form.sweepValues[name]])),
+  );
+
+  function onsubmit(event: SubmitEvent): void {
+    event.preventDefault();
+    bench.experiment('sweep', { ...own, variant: own.variant ? own.variant : form.variant?.name });
+  }
+</script>
+
+<div class="lab">
+  <form aria-label="Sweep" {onsubmit}>
+    {#each fields as field (field.name)}
+      <FieldRow
+        {field}
+        value={own[field.name]}
+        onchange={(value: string | boolean) => (form.sweepValues[field.name] = value)}
+      />
+    {/each}
+    <div class="buttons">
+      <button class="primary" type="submit" disabled={!bench.canRun}>Start sweep</button>
+      <button
+        type="button"
+        disabled={!bench.canRun}
+        title="Search for the best geometry of the chosen variant, and remember it for data of this size"
+        onclick={() => {
+          bench.experiment('autotune', { time: own.time, timeLimit: own.timeLimit });
+        }}
+      >
+        Autotune
+      </button>
+    </div>
+  </form>
+  <StudyView
+    {bench}
+    empty="A sweep times the operation on the left at many launch geometries. List values between commas, or leave the boxes empty for a usual range."
+  />
+</div>
+
+<style>
+  .lab {
+    display: grid;
+    grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
+    min-height: 0;
+  }
+  form {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(240px, 1fr));
+    gap: 6px 20px;
+    padding: 10px 14px;
+    border-bottom: 1px solid var(--line);
+    --label-width: 68px;
+  }
+  .buttons {
+    display: flex;
+    gap: 6px;
+    justify-content: end;
+    grid-column: -2;
+  }
+</style>
