@@ -24,6 +24,7 @@ for (const [name, sizes, own] of attempts) {
     ...operation.example.parameters,
     backend: 'cuda',
     resident: true,
+    cache: 'cold',
     untuned: true,
     repeat: '11',
     ...own,

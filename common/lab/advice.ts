@@ -4,8 +4,8 @@ import type { RunRecord } from '../../main/engine/record';
 import { formatDuration } from '../units';
 import type { Facts, Finding, Fix, Rule } from './finding';
 import { atLimit, kernelRules, underCeiling } from './kernel-rules';
-import { fillingOf } from './occupancy';
-import { idleCores, runRules } from './run-rules';
+import { fillingOf, productOf } from './occupancy';
+import { idleCores, runRules, tooSmall } from './run-rules';
 import { kernelUses } from './speed-of-light';
 
 // A finding that costs less of the run than this is not worth reading.
@@ -22,6 +22,7 @@ function factsOf(record: RunRecord): Facts | undefined {
     resident: input.resident,
     excessMs: Math.max(0, main.ms - main.floorMs - launchMs * main.kernel.launches),
     filling: takesGeometry ? fillingOf(main.kernel, device.limits) : undefined,
+    defaultBlocks: productOf(record.defaultGeometry?.blocks ?? geometry.blocks ?? []),
     isHandSet: Boolean(options.blocks ?? options.threads),
   };
 }
@@ -46,18 +47,16 @@ export function adviceOn(record: RunRecord): Finding[] {
   if (!facts) return [];
   const apply = (rules: Record<string, Rule>): Finding[] =>
     Object.entries(rules).flatMap(([rule, check]) => {
-      const found = check(facts);
-      const matters = found && (found.costMs === 0 || found.costMs >= leastShare * record.totals.wallMs);
-      return matters
-        ? [{ ...found, rule, fix: found.fix && changes(record, found.fix) ? found.fix : undefined }]
-        : [];
+      const { otherwise, ...found } = check(facts) ?? { otherwise: undefined };
+      if (!('title' in found) || (found.costMs > 0 && found.costMs < leastShare * record.totals.wallMs))
+        return [];
+      return [{ ...found, rule, fix: [found.fix, otherwise].find((fix) => fix && changes(record, fix)) }];
     });
   if (record.backend === 'cpu') return apply({ idleCores, atLimit });
   const explained = apply(kernelRules);
-  const findings = [
-    ...explained,
-    ...apply({ ...runRules, atLimit, ...(explained.length === 0 && { underCeiling }) }),
-  ];
+  const small = explained.length === 0 ? apply({ tooSmall }) : [];
+  const unexplained = explained.length + small.length === 0 ? apply({ underCeiling }) : [];
+  const findings = [...explained, ...small, ...unexplained, ...apply({ ...runRules, atLimit })];
   return findings.sort((a, b) => b.costMs - a.costMs);
 }
 

@@ -36,10 +36,13 @@ export interface Facts extends Pick<
   filling?: Filling;
   /** Whether the user chose the geometry. */
   isHandSet: boolean;
+  /** What the kernel would have chosen then. */
+  defaultBlocks: number;
   launchMs: number;
 }
 
-export type Rule = (facts: Facts) => Omit<Finding, 'rule'> | undefined;
+/** `otherwise` is the fix for a run that `fix` would not change. */
+export type Rule = (facts: Facts) => (Omit<Finding, 'rule'> & { otherwise?: Fix }) | undefined;
 
 export const betterKernel: Fix = {
   label: 'Use the tuned kernel',

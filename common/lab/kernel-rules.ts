@@ -14,14 +14,19 @@ const timed = ({ main }: Facts): Evidence => [
     ? `${main.kernel.name}: ${formatDuration(main.ms)}.`
     : `${describeUse(main)}.`,
 ];
-const shareOfLimit = ({ main }: Facts): number => main.floorMs / main.ms;
+/** Data that fits in a cache can be read faster than the memory ceiling, which is then no limit. */
+function shareOfLimit({ main, device }: Facts): number {
+  const isCached = main.kernel.bytes < Number(device.limits.cacheBytes ?? 64 << 20);
+  return Math.max(isCached ? 0 : (main.memoryShare ?? 0), main.arithmeticShare ?? 0);
+}
 /** A kernel that is little more than its launches, or near a ceiling, has nothing to gain. */
 const hasRoom = (facts: Facts): boolean => facts.excessMs > facts.main.ms / 2;
 
 const tooFewBlocks: Rule = (facts) => {
   const { filling, excessMs, isHandSet } = facts;
   if (!filling || filling.blocks > filling.multiprocessors / 2 || !hasRoom(facts)) return undefined;
-  if (facts.main.ms < 10 * facts.launchMs * facts.main.kernel.launches) return undefined;
+  // A short kernel's own choice of few blocks means that it has no more work to share out.
+  if (facts.main.ms < (isHandSet ? 10 : 100) * facts.launchMs * facts.main.kernel.launches) return undefined;
   const { blocks, multiprocessors, idleMultiprocessors } = filling;
   const spread = { blocks: String(4 * multiprocessors), threads: String(warpLanes) };
   return {
@@ -38,7 +43,12 @@ const tooFewBlocks: Rule = (facts) => {
         `A block runs on one multiprocessor, so ${formatCount(idleMultiprocessors)} had nothing to do.`,
       ],
     ],
-    fix: isHandSet ? defaultGeometry : { label: 'Launch many small blocks', options: spread },
+    fix:
+      facts.defaultBlocks > blocks
+        ? defaultGeometry
+        : isHandSet
+          ? { label: 'Launch many small blocks', options: spread }
+          : betterKernel,
   };
 };
 

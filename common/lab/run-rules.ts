@@ -119,10 +119,11 @@ const firstRun: Rule = (facts) => {
   };
 };
 
-const tooSmall: Rule = (facts) => {
+/** For a kernel that no other rule explains. */
+export const tooSmall: Rule = (facts) => {
   const { totals, launchMs, main } = facts;
   const launches = ofKind(facts, 'kernel').length;
-  const isBrief = main.ms < 4 * launchMs * main.kernel.launches && totals.wallMs < 1;
+  const isBrief = main.floorMs < launchMs && totals.wallMs < 0.5;
   if (!isBrief || roundTrips(facts).length > 0) return undefined;
   return {
     title: 'The problem is too small for a GPU',
@@ -130,18 +131,22 @@ const tooSmall: Rule = (facts) => {
     evidence: [
       [
         'measured',
-        `The longest kernel took ${formatDuration(main.ms)}, and an empty one takes ${formatDuration(launchMs)}. The run took ${formatDuration(totals.wallMs)}, with ${countOf(launches, 'kernel')}.`,
+        `The run took ${formatDuration(totals.wallMs)}, with ${countOf(launches, 'kernel')}. An empty one takes ${formatDuration(launchMs)}.`,
       ],
-      ['inferred', 'Nearly all of that is the fixed cost of launching and copying.'],
+      [
+        'inferred',
+        `At the ceilings the work itself would take ${formatDuration(main.floorMs)}. The rest is latency, of launches, copies and steps that wait for each other.`,
+      ],
     ],
-    fix: {
+    fix: betterKernel,
+    otherwise: {
       label: 'Try the CPU',
       options: { ...betterKernel.options, backend: 'cpu', resident: false, cache: '', memoryLimit: '' },
     },
   };
 };
 
-export const runRules = { manySmall, copiesDominate, noOverlap, firstRun, tooSmall };
+export const runRules = { manySmall, copiesDominate, noOverlap, firstRun };
 
 export const idleCores: Rule = ({ geometry: { workers = 1 }, device, totals }) => {
   const cores = Number(device.limits.threads ?? 1);

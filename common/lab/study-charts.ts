@@ -83,7 +83,8 @@ function sweepCharts(sweep: Sweep): Chart[] {
   const noun = sweep.backend === 'cpu' ? 'workers' : 'threads';
   const times: Chart = {
     title: `Time against ${noun}`,
-    x: { title: sweep.backend === 'cpu' ? noun : 'threads in all', logarithmic: true },
+    x:
+      sweep.backend === 'cpu' ? { title: noun, whole: true } : { title: 'threads in all', logarithmic: true },
     y: { title: `time (${unit.name})`, logarithmic: true },
     series: linesOf(points, (point) => [totalThreads(point), point.timing.medianMs * unit.perMs]),
   };

@@ -96,9 +96,13 @@ export function handlersFor(workspace: Workspace, dialogs: Dialogs): Handlers {
     repeat,
     experiment: (experiment, file, operation, given) =>
       lab.start(experiment, file, operation, chosen.check(operationNamed(operation), given)).then(nothing),
-    compare: (ids) => void lab.compare(ids),
+    compare: (ids): undefined => {
+      lab.compare(ids);
+    },
     study: (study) => lab.studies.study(study),
-    removeStudy: (study) => void lab.remove(study),
+    removeStudy: (study): undefined => {
+      lab.remove(study);
+    },
     exportStudy,
     cancel: () => activities.cancel().then(nothing),
     record: (run) => runs.record(run),

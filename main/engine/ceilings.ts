@@ -1,5 +1,4 @@
 // What a device can do at best, measured once and kept.
-import { timingOf } from '../../common/lab/statistics';
 import { toFailure } from '../core/errors';
 import { native, withJob, type Control } from '../core/native';
 import type { Gpu, NativeSpan } from '../core/native-types';
@@ -19,17 +18,18 @@ export function deviceKey(gpu: Gpu | undefined): string {
 export async function measureCeilings(gpu: Gpu | undefined, control: Control): Promise<Ceilings> {
   const settings = {
     ...{ workers: native.cpuThreads, device: gpu?.index ?? 0, blocks: undefined, threads: undefined },
-    ...{ resident: false, coldCache: false, repeat: gpu ? 7 : 3, memoryLimit: 0 },
+    ...{ resident: false, coldCache: false, repeat: gpu ? 7 : 4, memoryLimit: 0 },
   };
   const { samples } = await withJob(control, 'Measuring ceilings', (job) =>
     (gpu ? native.runGpu : native.runCpu)('ceiling', 'limits', {}, settings, job),
   );
   if (gpu) await native.tidyPool(gpu.index, true);
   const spans = samples.flatMap((sample) => sample.spans);
-  const medianMs = (matches: (span: NativeSpan) => boolean): number =>
-    timingOf(spans.filter(matches).map(({ startMs, endMs }) => endMs - startMs)).medianMs;
+  // Other programs only ever add time, so the best sample is the ceiling.
+  const leastMs = (matches: (span: NativeSpan) => boolean): number =>
+    Math.min(...spans.filter(matches).map(({ startMs, endMs }) => endMs - startMs));
   const rateOf = (matches: (span: NativeSpan) => boolean, amount = spans.find(matches)?.bytes ?? 0): number =>
-    (1000 * amount) / medianMs(matches);
+    (1000 * amount) / leastMs(matches);
   const named = (wanted: string) => (span: NativeSpan) => span.name === wanted;
   const arithmetic = (name: string): number =>
     rateOf(named(name), samples[0]?.kernels.find((kernel) => kernel.name === name)?.operations);
@@ -40,7 +40,7 @@ export async function measureCeilings(gpu: Gpu | undefined, control: Control): P
     ...(gpu && {
       copyIn: rateOf(({ kind }) => kind === 'h2d'),
       copyOut: rateOf(({ kind }) => kind === 'd2h'),
-      launchMs: medianMs(named('launch')),
+      launchMs: leastMs(named('launch')),
     }),
   };
   measured.set(deviceKey(gpu), ceilings);

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Dataset } from '../core/dataset';
 import { parseValues, type FormValues } from '../core/fields';
 import { native, runTask, withJob, type Control } from '../core/native';
-import type { Bundle, NativeSettings, RunReport } from '../core/native-types';
+import type { Bundle, GpuKernel, NativeSettings, RunReport } from '../core/native-types';
 import type { Operation, Problem } from '../operations/operation';
 import { place, type Placement } from './placement';
 import type { RunRecord } from './record';
@@ -40,6 +40,15 @@ export function execute(
   return withJob(control, 'Running', (job) =>
     start(operation.name, options.variant, problem.request, settings, job),
   );
+}
+
+/** The main kernel as the variant would launch it on a GPU, left to itself. */
+export function defaultKernel({ operation, options, problem, settings }: Prepared): Promise<GpuKernel> {
+  return native.planGpu(operation.name, options.variant, problem.request, {
+    ...settings,
+    blocks: undefined,
+    threads: undefined,
+  });
 }
 
 const verdict = z.object({

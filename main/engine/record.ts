@@ -93,6 +93,8 @@ export const recordSchema = z.object({
     ceilings: ceilingsSchema.optional(),
   }),
   geometry: z.object({ blocks: extent.optional(), threads: extent.optional(), workers: count.optional() }),
+  /** What the variant would have chosen, if the user set the geometry. */
+  defaultGeometry: z.object({ blocks: extent, threads: extent }).optional(),
   spans: z.array(span),
   kernels: z.array(kernel),
   verified: z.enum(['full', 'sampled', 'failed', 'no']),

@@ -7,7 +7,7 @@ import { displayText, readCells, type Table } from '../core/table';
 import type { Operation, Result } from '../operations/operation';
 import { ceilingsOf } from './ceilings';
 import { describeCpu } from './devices';
-import { execute, prepare, verify } from './prepared';
+import { defaultKernel, execute, prepare, verify } from './prepared';
 import { formatVersion, type KeptTable, type RunRecord } from './record';
 import { runOptions } from './run-options';
 import { medianBy, spreadOf, totalsOf } from './timing';
@@ -116,6 +116,8 @@ export async function runOperation(
       backend: gpu ? 'cuda' : 'cpu',
       device: { ...describeDevice(gpu), ceilings },
       geometry: report.geometry ?? { workers: settings.workers },
+      ...(gpu &&
+        (options.blocks ?? options.threads) && { defaultGeometry: (await defaultKernel(prepared)).geometry }),
       ...describeTiming(report, settings.repeat > 0 && !incomplete),
       ...(incomplete && { incomplete }),
       ...(options.verify && !incomplete

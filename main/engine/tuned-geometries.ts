@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { native } from '../core/native';
 import type { NativeSettings } from '../core/native-types';
 import { deviceKey } from './ceilings';
-import type { Prepared } from './prepared';
+import { defaultKernel, type Prepared } from './prepared';
 import { count, extent } from './record';
 import { Store } from './store';
 
@@ -16,11 +16,9 @@ export type TunedGeometry = z.infer<typeof geometry>;
 const store = new Store('tuned', geometry);
 
 /** Data within the same powers of two counts as one size. */
-async function keyOf({ operation, dataset, options, problem, gpu, settings }: Prepared): Promise<string> {
-  const bare = { ...settings, blocks: undefined, threads: undefined };
-  const kernel = gpu
-    ? (await native.planGpu(operation.name, options.variant, problem.request, bare)).name
-    : '';
+async function keyOf(prepared: Prepared): Promise<string> {
+  const { operation, dataset, options, gpu } = prepared;
+  const kernel = gpu ? (await defaultKernel(prepared)).name : '';
   const sides = dataset.shape.map((side) => 2 ** Math.ceil(Math.log2(side))).join('x');
   return [
     deviceKey(gpu),

@@ -69,7 +69,10 @@ function recordField({ dtype, longest = 1 }: Column): RecordField {
 /** A plain matrix stays one. Any other table is a record array, which keeps each column's name and exact type. */
 export function* tableAsNpy(table: Table, onProgress?: (fraction: number) => void): Generator<Uint8Array> {
   const { readBytes, rows, columns } = table;
-  if (!readBytes) return yield* asRecords(table, onProgress);
+  if (!readBytes) {
+    yield* asRecords(table, onProgress);
+    return;
+  }
   yield npyHeader("'|u1'", [rows, columns.length], false);
   const pageRows = Math.ceil((1 << 21) / columns.length);
   for (let first = 0; first < rows; first += pageRows) {

@@ -53,6 +53,8 @@ export interface Operation<Parameters extends Schema = Schema, Sizes extends Sch
   /** Those of the GPU, `tuned` first. */
   variants: Variant[];
   tables: string[];
+  /** Native outputs that say how a run got to its answer, and so may differ between right ones. */
+  incidental?: string[];
   /** What a run needs to give this table, if not every run does. */
   parametersFor?(table: string): FormValues;
   /** A small chart that helps to choose the parameters. */

@@ -83,7 +83,7 @@ function wholeTicks(chart: Chart): { dtick?: number; hoverformat: string } {
 /** Labels make a category axis, so that Plotly thins crowded labels and names them on hover. */
 function scaleOf({ labels, downward, logarithmic }: Chart['x']): Partial<LayoutAxis> {
   return {
-    ...(logarithmic && { type: 'log', minexponent: 3, minorloglabels: 'none' }),
+    ...(logarithmic && { type: 'log', minexponent: 5, minorloglabels: 'complete' }),
     ...(downward && { autorange: 'reversed' }),
     ...(labels && {
       type: 'category',

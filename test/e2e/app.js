@@ -38,18 +38,23 @@ function driverFor(app, page, folder) {
       await expect(driver.runs).toHaveCount(before + 1);
     },
 
-    /** Chooses from the Export menu, and gives the saved file's path. */
-    async export(label, name) {
+    /** Presses a button that saves a file, and gives the file's path. */
+    async save(label, name, within = page) {
       await app.evaluate(
         ({ dialog }, filePath) => {
           dialog.showSaveDialog = async () => ({ canceled: false, filePath });
         },
         join(folder, name),
       );
-      await driver.button('Export ▾').click();
-      await page.locator('#exports').getByRole('button', { name: label }).click();
+      await within.getByRole('button', { name: label }).click();
       await expect(page.getByText(`Saved ${name}`)).toBeVisible();
       return join(folder, name);
+    },
+
+    /** The same from the Export menu. */
+    async export(label, name) {
+      await driver.button('Export ▾').click();
+      return driver.save(label, name, page.locator('#exports'));
     },
 
     /** The traces that Plotly has drawn in a chart. */

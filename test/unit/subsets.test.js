@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { matrixOf, runTask } from '../../main/core/native';
-import { closeDataset, generateDataset, openDataset } from '../../main/engine/datasets';
+import { closeDataset, generateDataset } from '../../main/engine/datasets';
 import { planRun } from '../../main/engine/plan';
 import { npyHeader } from '../../main/formats/npy-header';
 import { subsets } from '../../main/operations/subsets';

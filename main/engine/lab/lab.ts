@@ -51,7 +51,8 @@ export class Lab {
         made.push(runs.add(run));
         compare();
       });
-      return compare(notices);
+      compare(notices);
+      return undefined;
     });
   }
 

@@ -61,7 +61,7 @@ function begin(
   { time }: SweepOptions,
 ): Sweep {
   const what = { kernels: 'first to last kernel', main: 'main kernel', wall: 'wall time' }[time];
-  const subject = [dataset.name, formatShape(dataset.shape), gpu?.name ?? describeCpu().name, what].join(
+  const subject = [formatShape(dataset.shape), dataset.name, gpu?.name ?? describeCpu().name, what].join(
     ' · ',
   );
   return {
@@ -113,8 +113,12 @@ export async function runSweep(
     );
   for (const prepared of variants) {
     const timer = new Timer(prepared, options, control);
-    for (const geometry of geometriesFor(prepared, options))
-      await addPoint(sweep, timer, geometry, count, control);
+    try {
+      for (const geometry of geometriesFor(prepared, options))
+        await addPoint(sweep, timer, geometry, count, control);
+    } finally {
+      await timer.release();
+    }
   }
   return sweep;
 }
@@ -149,18 +153,22 @@ export async function searchGeometries(
   const add = (geometry: TunedGeometry): Promise<Point> =>
     addPoint(sweep, timer, geometry, 2 + sizes.length + multiples.length, control);
 
-  const usual = await add({});
-  if (!usual.timing) throw inputError(`The default geometry cannot be timed: ${usual.note ?? ''}`);
-  for (const geometry of sizes) await add(geometry);
-  const { threads } = bestOf(sweep) ?? usual;
-  for (const blocks of multiples) await add({ blocks: along(blocks), threads });
+  try {
+    const first = await add({});
+    if (!first.timing) throw inputError(`The default geometry cannot be timed: ${first.note ?? ''}`);
+    for (const geometry of sizes) await add(geometry);
+    const { threads } = bestOf(sweep) ?? first;
+    for (const blocks of multiples) await add({ blocks: along(blocks), threads });
+  } finally {
+    await timer.release();
+  }
 
-  const best = bestOf({ points: timedPoints(sweep).filter((point) => point !== usual) });
+  const best = bestOf({ points: timedPoints(sweep).filter((point) => !point.isDefault) });
   const geometry = prepared.gpu
     ? { blocks: best?.choseBlocks ? undefined : best?.blocks, threads: best?.threads }
     : { workers: best?.workers };
   const winner = best && { ...best, geometry, timing: await timer.timing(geometry, best.timing.medianMs) };
-  return { prepared, sweep, winner, usual: await timer.timing({}, usual.timing.medianMs) };
+  return { prepared, sweep, winner, usual: await timer.timing({}, best?.timing.medianMs) };
 }
 
 export async function autotune(

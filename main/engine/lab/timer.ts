@@ -2,8 +2,8 @@
 import { totalMsOf } from '../../../common/lab/speed-of-light';
 import { isSettled, timingOf, type Timing } from '../../../common/lab/statistics';
 import { toFailure } from '../../core/errors';
-import { native, releaseAll, type Control } from '../../core/native';
-import type { NativeSettings, RunReport, Sample } from '../../core/native-types';
+import { native, releaseAll, runTask, type Control } from '../../core/native';
+import type { Bundle, NativeSettings, RunReport, Sample } from '../../core/native-types';
 import { execute, verify, type Prepared } from '../prepared';
 import type { TunedGeometry } from '../tuned-geometries';
 import type { Point } from './study';
@@ -11,9 +11,11 @@ import type { SweepOptions } from './sweep-options';
 
 // A configuration is hopeless when it takes this many times the best of its variant, and long enough to notice.
 const hopeless = { times: 20, leastMs: 1000 };
+const verifySeconds = 0.5;
 
 export class Timer {
   private bestWallMs = Infinity;
+  private standard: { output: Bundle; verified: Point['verified'] } | undefined;
 
   constructor(
     private readonly prepared: Prepared,
@@ -37,12 +39,7 @@ export class Timer {
     try {
       const first = await this.withDeadline(settings);
       if (!first) return { ...point, note: `abandoned: over ${String(hopeless.times)} times the best` };
-      const { verified } = await verify(
-        this.prepared,
-        first.result,
-        this.options.timeLimit / 2,
-        this.quiet,
-      ).finally(() => releaseAll(first.result));
+      const verified = await this.check(first.result);
       if (verified === 'failed') return { ...point, ...first.geometry, verified, note: 'wrong result' };
       return {
         ...point,
@@ -80,6 +77,31 @@ export class Timer {
     } while (!isSettled(timingOf(times), performance.now() - began, limitMs));
     this.bestWallMs = Math.min(this.bestWallMs, wallMs);
     return timingOf(times);
+  }
+
+  async release(): Promise<void> {
+    await releaseAll(this.standard?.output ?? {});
+    this.standard = undefined;
+  }
+
+  /** The first right result is kept, since comparing all of another with it is far quicker than the reference. */
+  private async check(output: Bundle): Promise<Point['verified']> {
+    try {
+      if (this.standard && (await this.areAlike(this.standard.output, output))) return this.standard.verified;
+      const { verified } = await verify(this.prepared, output, verifySeconds, this.quiet);
+      if (verified !== 'failed') this.standard ??= { output, verified };
+      return verified;
+    } finally {
+      if (this.standard?.output !== output) await releaseAll(output);
+    }
+  }
+
+  private async areAlike(standard: Bundle, output: Bundle): Promise<boolean> {
+    for (const [name, a] of Object.entries(standard)) {
+      if (typeof a !== 'object' || this.prepared.operation.incidental?.includes(name)) continue;
+      if (!(await runTask('summary', 'compare', { a, b: output[name] }, this.quiet)).alike) return false;
+    }
+    return true;
   }
 
   /** The caller reports the progress of all points together. */

@@ -73,6 +73,7 @@ export const circle: Operation<typeof parameters, typeof sizes> = {
     },
   ],
   tables: ['circles', 'residuals'],
+  incidental: ['steps'],
 
   slowToPrepare: (dataset, chosen) =>
     needsArranging(dataset, chooseColumns(dataset, chosen)) && dataset.matrix.rows > quickRows,

@@ -223,7 +223,10 @@ Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
   const Choice choice = choose(problem);
   const uint64_t tiles = choice.side == 0 ? stripsIn(problem, problem.rows.count)
                                           : triangle(problem.tilesAcross() * tileSide / choice.side);
-  const Extent threads = target.threadsOr(128);
+  // Points take little arithmetic for each stored word, and gain when neighbouring tiles are written
+  // together.
+  const bool isBoundByStores = !problem.rows.areLines && choice.side == tileSide;
+  const Extent threads = target.threadsOr(isBoundByStores ? 512 : 128);
   const uint64_t warps = threads.count() / warpLanes,
                  sharedBytes = warps * warpLanes * choice.sharedPerThread;
   if (warps == 0) {
@@ -231,7 +234,8 @@ Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
                 "This kernel gives each tile to a warp, so a block needs at least 32 threads.", "threads");
   }
   const uint64_t blocks =
-      std::min(divideUp(tiles, warps), 16 * target.residentBlocks(choice.function, threads, sharedBytes));
+      std::min(divideUp(tiles, warps),
+               (isBoundByStores ? 64 : 16) * target.residentBlocks(choice.function, threads, sharedBytes));
   Declared declared = problem.declared();
   declared.float32 = !problem.needsFloat64;
   return {choice.side == 0 ? "fill strips" : "fill tiles",

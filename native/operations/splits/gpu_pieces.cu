@@ -1,5 +1,7 @@
 // Looks up each row's bucket, and sorts the rows by it with a counting sort. In row order the bucket column
 // wastes most of each memory sector, which limits it.
+#include <cub/block/block_scan.cuh>
+
 #include "operations/splits/gpu_pieces.h"
 #include "runtime/cuda/grid.cuh"
 #include "runtime/cuda/scan.h"
@@ -7,7 +9,8 @@
 namespace warpbench::splits {
 namespace {
 
-constexpr uint32_t rankThreads = 512, rowsPerThread = 8, mostSharedBuckets = 8192;
+// A block ranks `blockRows` rows, among up to as many buckets.
+constexpr uint32_t rankThreads = 512, rowsPerThread = 8, blockRows = rankThreads * rowsPerThread;
 // Keeps a piece's counts within 32 bits, and its lists small.
 constexpr uint64_t mostPieceRows = 1 << 24;
 
@@ -25,14 +28,23 @@ __global__ void lookUpBuckets(const Labels labels, Entry* entries) {
   if (row < labels.rows) entries[row] = {row, labels[row]};
 }
 
-// Leaves each row's rank within its bucket in place of its number. A block ranks its own rows in shared
-// memory.
+// A row's rank within its bucket. `where` is the bucket, or after `rankInBlocks` that times `blockRows` plus
+// the row's place among its block's.
+struct alignas(8) Ranked {
+  uint32_t rank, where;
+};
+
+// A block also sorts its own rows by bucket, so that they later go to their places in runs.
 __global__ void __launch_bounds__(rankThreads)
-    rankInBlocks(const Labels labels, unsigned long long* sizes, Entry* ranked) {
-  uint32_t* local = sharedArray<uint32_t>();
-  const uint32_t first = blockIdx.x * rankThreads * rowsPerThread + threadIdx.x,
-                 buckets = labels.dictionary.buckets;
-  for (uint32_t bucket = threadIdx.x; bucket <= buckets; bucket += rankThreads) local[bucket] = 0;
+    rankInBlocks(const Labels labels, unsigned long long* sizes, Ranked* ranked) {
+  using Scan = cub::BlockScan<uint32_t, rankThreads, cub::BLOCK_SCAN_WARP_SCANS>;
+  using Counts = Pack<uint32_t, rowsPerThread>;
+  __shared__ Scan::TempStorage storage;
+  __shared__ Counts byThread[rankThreads];
+  __shared__ uint32_t sorted[blockRows];
+  uint32_t* local = reinterpret_cast<uint32_t*>(byThread);
+  const uint32_t first = blockIdx.x * blockRows + threadIdx.x;
+  byThread[threadIdx.x] = {};
   uint64_t keys[rowsPerThread];
   const auto load = [&](auto read) {
 #pragma unroll
@@ -46,27 +58,43 @@ __global__ void __launch_bounds__(rankThreads)
     load([&](uint32_t row) { return labels.cells.key(row, labels.column); });
   }
   __syncthreads();
-  Entry own[rowsPerThread];
+  Ranked own[rowsPerThread];
 #pragma unroll
   for (uint32_t at = 0; at < rowsPerThread; ++at) {
-    own[at].bucket = labels.dictionary[keys[at]];
-    if (first + at * rankThreads < labels.rows) own[at].row = atomicAdd(local + own[at].bucket, 1);
+    own[at].where = labels.dictionary[keys[at]];
+    if (first + at * rankThreads < labels.rows) own[at].rank = atomicAdd(local + own[at].where, 1);
   }
   __syncthreads();
-  for (uint32_t bucket = threadIdx.x; bucket <= buckets; bucket += rankThreads) {
-    if (local[bucket] > 0) local[bucket] = static_cast<uint32_t>(atomicAdd(sizes + bucket, local[bucket]));
+
+  // Each bucket's count becomes its start in the block, and then the step from there to its ranks in the
+  // piece.
+  Counts counts = byThread[threadIdx.x], starts, steps;
+  Scan(storage).ExclusiveSum(counts.items, starts.items);
+  byThread[threadIdx.x] = starts;
+#pragma unroll
+  for (uint32_t at = 0; at < rowsPerThread; ++at) {
+    const uint64_t before =
+        counts.items[at] > 0 ? atomicAdd(sizes + threadIdx.x * rowsPerThread + at, counts.items[at]) : 0;
+    steps.items[at] = static_cast<uint32_t>(before) - starts.items[at];
   }
   __syncthreads();
 #pragma unroll
   for (uint32_t at = 0; at < rowsPerThread; ++at) {
-    const uint32_t row = first + at * rankThreads;
-    if (row < labels.rows) ranked[row] = {local[own[at].bucket] + own[at].row, own[at].bucket};
+    if (first + at * rankThreads >= labels.rows) continue;
+    sorted[local[own[at].where] + own[at].rank] = own[at].where * blockRows + threadIdx.x + at * rankThreads;
+  }
+  __syncthreads();
+  byThread[threadIdx.x] = steps;
+  __syncthreads();
+  for (uint32_t place = threadIdx.x; place < blockRows && blockIdx.x * blockRows + place < labels.rows;
+       place += rankThreads) {
+    ranked[blockIdx.x * blockRows + place] = {local[sorted[place] / blockRows] + place, sorted[place]};
   }
 }
 
 // The same for more buckets. Lanes with one bucket share one atomic, or a crowded bucket would queue them
 // all.
-__global__ void rankInWarps(const Labels labels, unsigned long long* sizes, Entry* ranked) {
+__global__ void rankInWarps(const Labels labels, unsigned long long* sizes, Ranked* ranked) {
   const uint32_t row = static_cast<uint32_t>(gridThreadRank()), lane = threadIdx.x % warpLanes;
   const uint32_t live = __ballot_sync(allLanes, row < labels.rows);
   if (row >= labels.rows) return;
@@ -75,9 +103,14 @@ __global__ void rankInWarps(const Labels labels, unsigned long long* sizes, Entr
   ranked[row] = {__shfl_sync(live, first, leader) + __popc(alike & ((1u << lane) - 1)), bucket};
 }
 
-__global__ void placeRows(const Entry* ranked, uint32_t rows, const uint64_t* starts, Entry* entries) {
-  const uint32_t row = static_cast<uint32_t>(gridThreadRank());
-  if (row < rows) entries[starts[ranked[row].bucket] + ranked[row].row] = {row, ranked[row].bucket};
+__global__ void placeRows(const Ranked* ranked, uint32_t rows, bool inBlocks, const uint64_t* starts,
+                          Entry* entries) {
+  const uint32_t index = static_cast<uint32_t>(gridThreadRank());
+  if (index >= rows) return;
+  const auto [rank, where] = ranked[index];
+  const Entry entry = inBlocks ? Entry{index / blockRows * blockRows + where % blockRows, where / blockRows}
+                               : Entry{index, where};
+  entries[starts[entry.bucket] + rank] = entry;
 }
 
 class Sorter {
@@ -85,7 +118,7 @@ class Sorter {
   Sorter(uint64_t rows, uint32_t buckets, bool sorts, GpuRun& run)
       : entries(run.allocate<Entry>("row buckets", rows)),
         starts(sorts ? run.allocate<uint64_t>("bucket starts", buckets + 2) : nullptr),
-        ranked_(sorts ? run.allocate<Entry>("row ranks", rows) : nullptr),
+        ranked_(sorts ? run.allocate<Ranked>("row ranks", rows) : nullptr),
         scanner_(sorts ? buckets + 2 : 0, run),
         mostRows_(rows),
         run_(run) {}
@@ -101,23 +134,20 @@ class Sorter {
       return run_.launch(covering("look up buckets", lookUpBuckets), {}, labels, entries);
 
     run_.clear("bucket sizes", starts, buckets + 2);
-    Kernel ranking =
-        covering("rank rows in buckets", buckets < mostSharedBuckets ? rankInBlocks : rankInWarps);
-    if (buckets < mostSharedBuckets) {
-      ranking.geometry = {{divideUp(mostRows_, rankThreads * rowsPerThread)}, {rankThreads}};
-      ranking.dynamicSharedBytes = (buckets + 1) * sizeof(uint32_t);
-    }
+    const bool inBlocks = buckets < blockRows;
+    Kernel ranking = covering("rank rows in buckets", inBlocks ? rankInBlocks : rankInWarps);
+    if (inBlocks) ranking.geometry = {{divideUp(mostRows_, blockRows)}, {rankThreads}};
     run_.launch(ranking, {}, labels, starts, ranked_);
     scanner_.scan("scan bucket sizes", starts);
     run_.launch(kernelCovering("sort rows by bucket", placeRows, mostRows_, sizeof(Entry)), {}, ranked_,
-                labels.rows, starts, entries);
+                labels.rows, inBlocks, starts, entries);
   }
 
   Entry* const entries;
   uint64_t* const starts;
 
  private:
-  Entry* ranked_;
+  Ranked* ranked_;
   Scanner scanner_;
   uint64_t mostRows_;
   GpuRun& run_;

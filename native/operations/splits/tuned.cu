@@ -3,6 +3,7 @@
 // rows sorted by it. Prefix sums then give every threshold's count. Memory bandwidth and the search limit it.
 #include <bit>
 #include <cub/warp/warp_scan.cuh>
+#include <ranges>
 
 #include "operations/splits/gpu_pieces.h"
 #include "runtime/cuda/grid.cuh"
@@ -201,17 +202,31 @@ struct Plan {
   bool usesShared, sorts;
 };
 
+// Whether one of many buckets has over a quarter of a few evenly spaced rows.
+bool isSkewed(const Problem& problem) {
+  constexpr uint64_t sampled = 64;
+  std::map<uint32_t, uint64_t> hits;
+  for (uint64_t turn = 0; turn < sampled; ++turn) ++hits[problem.bucketOf(problem.rows / sampled * turn)];
+  return problem.dictionary.buckets > sampled && std::ranges::max(std::views::values(hits)) > sampled / 4;
+}
+
 Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
   const Problem problem(request);
-  const Extent threads = target.threadsOr(512);
+  // A block goes through a bucket at a time, and a small bucket has no work for a large one. Beside
+  // a huge bucket the small ones all fall to a few blocks, so there are more blocks to share them.
+  const bool skewed = isSkewed(problem);
+  const Extent threads = target.threadsOr(skewed                                            ? 256
+                                          : problem.rows / problem.dictionary.buckets < 500 ? 128
+                                                                                            : 512);
   const Plan plan(problem, threads.count(), target.device);
   const Dtype dtype = problem.data.dtype;
   const void* function = reinterpret_cast<const void*>(!plan.usesShared          ? countBins<void, false>
                                                        : dtype == Dtype::float64 ? countBins<double, true>
                                                        : dtype == Dtype::float32 ? countBins<float, true>
                                                                                  : countBins<void, true>);
-  const uint64_t blocks = std::min(target.residentBlocks(function, threads, plan.sharedBytes),
-                                   divideUp(problem.rows * plan.count, 2 * rowsInFlight * threads.count()));
+  const uint64_t blocks =
+      std::min((skewed ? 4 : 1) * target.residentBlocks(function, threads, plan.sharedBytes),
+               divideUp(problem.rows * plan.count, 2 * rowsInFlight * threads.count()));
   const Declared declared{
       (plan.count > 1 ? problem.data.columnStride : problem.data.rowStride) * sizeOf(dtype), sizeOf(dtype)};
   return {"count bins", function, {target.blocksOr(blocks), threads}, declared, plan.sharedBytes};

@@ -80,7 +80,9 @@ Kernel listKernel(const Bundle& request, const GpuTarget& target) {
                         : widest <= 8 ? scoreNarrow<8>
                                       : scoreNarrow<mostInRegisters>;
   const Extent threads = target.threadsOr(128);
-  const Extent blocks = target.blocksOr(divideUp(listIn(request).count(), threads.count()));
+  const Extent blocks =
+      target.blocksOr(std::min(divideUp(listIn(request).count(), threads.count()),
+                               target.residentBlocks(reinterpret_cast<const void*>(function), threads)));
   return {"score list",
           reinterpret_cast<const void*>(function),
           {blocks, threads},
