@@ -41,11 +41,7 @@ for (const [name, sizes, own] of attempts) {
 
   let record = await recordOf({ ...usual, verify: true });
   if (record.verified === 'failed') throw new Error(`${name} gave a wrong answer.`);
-  await engine.writeRecord(join(recordedFolder, `${name}-first-attempt.json`), {
-    ...record,
-    tables: [],
-    charts: [],
-  });
+  await engine.writeRecord(join(recordedFolder, `${name}-first-attempt.json`), record);
   print('first attempt', record);
   for (
     let step = 0, fix;

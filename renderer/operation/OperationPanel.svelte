@@ -2,7 +2,6 @@
   import { untrack } from 'svelte';
   import { formatExtent } from '../../common/units';
   import type { NamedField } from '../../main/core/fields';
-  import type { Plan } from '../../main/engine/plan';
   import type { Bench } from '../state/bench.svelte';
   import { request } from '../state/bridge';
   import { Fetched } from '../state/fetched.svelte';
@@ -14,14 +13,17 @@
   const form = $derived(bench.form);
 
   const fingerprint = $derived(bench.file?.data?.fingerprint);
-  // Planning would disturb a timed run, and its work may change the plan, as Autotune does.
+  // Finished work may change the plan, as Autotune does.
   const isBusy = $derived(bench.workspace.activity !== undefined);
-  const plan: Fetched<Plan> = new Fetched(() =>
-    isBusy
-      ? Promise.resolve(untrack(() => plan.value ?? {}))
-      : fingerprint === undefined || bench.fileId === undefined
-        ? undefined
-        : request('plan', bench.fileId, form.operationName, form.given),
+  let finished = $state(0);
+  $effect(() => {
+    if (!isBusy) untrack(() => finished++);
+  });
+  const target = $derived({ fingerprint, file: bench.fileId, finished });
+  const plan = new Fetched(() =>
+    target.fingerprint === undefined || target.file === undefined
+      ? undefined
+      : request('plan', target.file, form.operationName, form.given),
   );
   const kernel = $derived(plan.value?.kernel);
   const failure = $derived(bench.runFailure ?? plan.failure);

@@ -69,7 +69,7 @@ test('groups: a histogram, a click shows one circle, and both tables export', as
 test("the recorded host-loop run shows each iteration's copies", async ({ launch }) => {
   const bench = await launch();
   await bench.menu('recorded-circle');
-  await expect(bench.runs).toHaveCount(2);
+  await expect(bench.runs).toHaveCount(3);
   await bench.runs.nth(1).getByRole('button').first().click();
   await expect(bench.page.getByRole('table', { name: 'Spans' })).toContainText('copy out sums');
   const bars = (await bench.traces('Timeline')).filter(({ type }) => type === 'bar');

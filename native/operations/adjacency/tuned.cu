@@ -209,12 +209,17 @@ Choice choiceFor(uint32_t rows) {
              : Choice{reinterpret_cast<const void*>(fillStrips<Filter>), 0, small.sharedPerThread};
 }
 
+// In a kernel of a few microseconds, a single exact test would cost more than the precision that avoids it.
+bool filtersInFloat64(const Problem& problem) {
+  return problem.rows.areLines && (problem.needsFloat64 || problem.rows.count <= mostRowsForStrips);
+}
+
 Choice choose(const Problem& problem) {
   const Rows& rows = problem.rows;
   if (!rows.areLines)
     return rows.dimensions > 3 ? tilesOf<WideJudge>() : choiceFor<PointFilter, 4>(rows.count);
-  return problem.needsFloat64 ? choiceFor<LineFilter<double>, 1>(rows.count)
-                              : choiceFor<LineFilter<float>, 4>(rows.count);
+  return filtersInFloat64(problem) ? choiceFor<LineFilter<double>, 1>(rows.count)
+                                   : choiceFor<LineFilter<float>, 4>(rows.count);
 }
 
 Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
@@ -223,10 +228,10 @@ Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
   const Choice choice = choose(problem);
   const uint64_t tiles = choice.side == 0 ? stripsIn(problem, problem.rows.count)
                                           : triangle(problem.tilesAcross() * tileSide / choice.side);
-  // Points take little arithmetic for each stored word, and gain when neighbouring tiles are written
-  // together.
+  // Points take so little arithmetic that a block for each tile, which keeps their stores in order, is
+  // fastest.
   const bool isBoundByStores = !problem.rows.areLines && choice.side == tileSide;
-  const Extent threads = target.threadsOr(isBoundByStores ? 512 : 128);
+  const Extent threads = target.threadsOr(isBoundByStores ? warpLanes : 128);
   const uint64_t warps = threads.count() / warpLanes,
                  sharedBytes = warps * warpLanes * choice.sharedPerThread;
   if (warps == 0) {
@@ -235,9 +240,9 @@ Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
   }
   const uint64_t blocks =
       std::min(divideUp(tiles, warps),
-               (isBoundByStores ? 64 : 16) * target.residentBlocks(choice.function, threads, sharedBytes));
+               isBoundByStores ? 1 << 20 : 16 * target.residentBlocks(choice.function, threads, sharedBytes));
   Declared declared = problem.declared();
-  declared.float32 = !problem.needsFloat64;
+  declared.float32 = !filtersInFloat64(problem);
   return {choice.side == 0 ? "fill strips" : "fill tiles",
           choice.function,
           {target.blocksOr(blocks), threads},
