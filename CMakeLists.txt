@@ -9,7 +9,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS native/addon/*.cpp native/runtime/*.cpp native/operations/*.cpp
+file(GLOB sources CONFIGURE_DEPENDS native/addon/*.cpp native/runtime/*.cpp native/runtime/system/*.cpp
+     native/operations/*.cpp
      native/operations/*/*.cpp)
 add_library(warpbench MODULE ${sources})
 set_target_properties(warpbench PROPERTIES PREFIX "" SUFFIX ".node")

@@ -6,6 +6,8 @@ import { Bench } from './state/bench.svelte';
 
 const bench = new Bench(await request('catalogue'));
 bench.receive(await request('state'));
+const saved = await request('savedForm');
+if (saved) bench.restore(saved);
 mount(App, { target: document.body, props: { bench } });
 // After the first paint, and before the first chart needs it.
 requestIdleCallback(() => void loadPlotly());

@@ -9,16 +9,30 @@ import type { Study } from '../engine/lab/study';
 import type { Block, Page } from '../engine/pages';
 import type { RunRecord } from '../engine/record';
 import type { Plan } from '../engine/plan';
+import type { Preview } from '../engine/preview';
+import type { Form } from '../engine/storage/session';
 import type { WorkspaceState } from '../engine/workspace';
 import type { ChartFormat, RunExport } from '../../common/exports';
 
 export interface Api {
   catalogue(): Catalogue;
   state(): WorkspaceState;
+  savedForm(): Form | undefined;
+  saveForm(form: Form): undefined;
+  dismissNotices(): undefined;
+  restart(): undefined;
   chooseFiles(): undefined;
   /** For the parameter with this label. Its path is the only kind that `plan` and `run` accept. */
   chooseParameterFile(label: string): string | undefined;
   reread(file: number, options: FormValues): undefined;
+  preview(file: number, options: FormValues): Preview;
+  dismissReview(file: number): undefined;
+  reload(file: number): undefined;
+  /** Asks where a file has moved to. */
+  locateFile(file: number): undefined;
+  /** By its place in the list. */
+  openRecent(place: number): undefined;
+  paste(text: string): undefined;
   closeFile(file: number): undefined;
   dataPage(file: number, block: Block): Page;
   plan(file: number, operation: string, given: FormValues): Plan;
@@ -42,6 +56,7 @@ export interface Api {
   record(run: number): RunRecord;
   resultPage(run: number, table: string, block: Block): Page;
   charts(run: number, table: string, row: number): Chart[];
+  renameRun(run: number, name: string): undefined;
   removeRun(run: number): undefined;
   /** These three give the saved file's name, or nothing if the user backed out. */
   exportRun(run: number, what: RunExport, table: string): string | undefined;
@@ -58,6 +73,7 @@ export type Tab = 'data' | 'result' | 'timeline' | 'advice' | 'sweep' | 'compare
 export type MenuCommand =
   | { action: 'open' | 'run' | 'cancel' }
   | { action: 'example' | 'recorded'; operation: string }
+  | { action: 'recent'; place: number }
   | { action: 'show'; tab: Tab }
   | { action: 'export'; what: RunExport | ChartFormat };
 

@@ -4,7 +4,10 @@ import { dialog, type BrowserWindow } from 'electron';
 import { inputError } from '../core/errors';
 
 const openFilters = [
-  { name: 'Data and run records', extensions: ['csv', 'tsv', 'txt', 'npy', 'bin', 'raw', 'dat', 'json'] },
+  {
+    name: 'Data and run records',
+    extensions: 'csv tsv txt dat xyz gz npy npz parquet arrow arrows feather bin raw json'.split(' '),
+  },
   { name: 'All files', extensions: ['*'] },
 ];
 

@@ -9,6 +9,8 @@ import { writeReport } from '../engine/lab/report';
 import { studyTable } from '../engine/lab/study-table';
 import { dataPage, tablePage } from '../engine/pages';
 import { guideTo, planRun } from '../engine/plan';
+import { previewOf } from '../engine/preview';
+import { savePasted } from '../engine/storage/pasted';
 import type { Workspace } from '../engine/workspace';
 import { writeFile } from '../formats/write-file';
 import { operationNamed } from '../operations';
@@ -26,9 +28,18 @@ function bytesOf(dataUrl: string): Buffer {
     : Buffer.from(decodeURIComponent(payload));
 }
 
-export function handlersFor(workspace: Workspace, dialogs: Dialogs): Handlers {
-  const { files, runs, activities, lab } = workspace;
-  const chosen = new ChosenFiles(dialogs);
+export function handlersFor(workspace: Workspace, dialogs: Dialogs, restart: () => void): Handlers {
+  const { files, runs, activities, lab, session } = workspace;
+  const chosen = new ChosenFiles(dialogs, session.form?.values ?? {});
+  let previewing = new AbortController();
+
+  /** For a request that only changes what is shown and saved. */
+  const changing =
+    <Args extends unknown[]>(change: (...args: Args) => void) =>
+    (...args: Args): undefined => {
+      change(...args);
+      workspace.onChange();
+    };
 
   async function save(
     stem: string,
@@ -70,9 +81,10 @@ export function handlersFor(workspace: Workspace, dialogs: Dialogs): Handlers {
     const options = await chosen.confirm(
       operationNamed(record.operation),
       fix ? optionsAfter(record, fix) : record.options,
+      runs.originOf(run) === 'here',
     );
     const locate = (path: string | null): Promise<string | undefined> =>
-      dialogs.locate("Choose this run's data", path);
+      dialogs.locate(`Find ${record.input.name}, the data of this run`, path);
     if (options)
       await workspace.repeat(run, options, locate, fix && { fix: fix.label, before: record.totals });
   }
@@ -80,9 +92,31 @@ export function handlersFor(workspace: Workspace, dialogs: Dialogs): Handlers {
   return {
     catalogue: () => catalogue,
     state: () => workspace.state(),
+    savedForm: () => session.form,
+    saveForm: changing((form) => (session.form = { ...form, values: chosen.withoutStrays(form.values) })),
+    dismissNotices: changing(() => workspace.dismissNotices()),
+    restart: changing(restart),
     chooseFiles: async () => workspace.open(await dialogs.chooseFiles()).then(nothing),
     chooseParameterFile: (label) => chosen.choose(label),
     reread: (file, options) => workspace.read(files.pathOf(file), options).then(nothing),
+    preview(file, options) {
+      previewing.abort();
+      previewing = new AbortController();
+      return previewOf(files.pathOf(file), options, previewing.signal);
+    },
+    dismissReview: (file) =>
+      files
+        .dismissReview(file)
+        .then(() => workspace.onChange())
+        .then(nothing),
+    reload: (file) => workspace.reload(file).then(nothing),
+    async locateFile(file): Promise<undefined> {
+      const path = await dialogs.locate(`Find ${basename(files.pathOf(file))}`, files.pathOf(file));
+      if (path !== undefined) await workspace.reload(file, path);
+    },
+    openRecent: (place) =>
+      workspace.open(files.recent.slice(place, place + 1).map(({ path }) => path)).then(nothing),
+    paste: async (text) => workspace.open([await savePasted(text)]).then(nothing),
     closeFile: (file) => workspace.close(file).then(nothing),
     dataPage: (file, block) => dataPage(files.dataset(file), block),
     plan: (file, operation, given) =>
@@ -108,6 +142,7 @@ export function handlersFor(workspace: Workspace, dialogs: Dialogs): Handlers {
     record: (run) => runs.record(run),
     resultPage: (run, table, block) => tablePage(runs.visibleTable(run, table), block),
     charts: (run, table, row) => runs.charts(run, table, row),
+    renameRun: changing((run, name) => runs.rename(run, name)),
     removeRun: (run) => workspace.removeRun(run).then(nothing),
     exportRun,
     exportChart: (title, format, dataUrl) =>

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { chartExports, keysOf, tableExports, timingExports } from '../../common/exports';
 import { toFailure } from '../core/errors';
 import { experiments } from '../engine/lab/lab';
+import { formSchema } from '../engine/storage/session';
 import { channels, type Api, type Reply } from './api';
 import { pageUrl } from './security';
 
@@ -27,9 +28,19 @@ const none = z.tuple([]);
 const argumentsOf: { [Name in keyof Api]: z.ZodType<Parameters<Api[Name]>> } = {
   catalogue: none,
   state: none,
+  savedForm: none,
+  saveForm: z.tuple([formSchema]),
+  dismissNotices: none,
+  restart: none,
   chooseFiles: none,
   chooseParameterFile: z.tuple([name]),
   reread: z.tuple([index, form]),
+  preview: z.tuple([index, form]),
+  dismissReview: z.tuple([index]),
+  reload: z.tuple([index]),
+  locateFile: z.tuple([index]),
+  openRecent: z.tuple([index]),
+  paste: z.tuple([z.string()]),
   closeFile: z.tuple([index]),
   dataPage: z.tuple([index, block]),
   plan: z.tuple([index, name, form]),
@@ -47,6 +58,7 @@ const argumentsOf: { [Name in keyof Api]: z.ZodType<Parameters<Api[Name]>> } = {
   record: z.tuple([index]),
   resultPage: z.tuple([index, name, block]),
   charts: z.tuple([index, name, index]),
+  renameRun: z.tuple([index, name]),
   removeRun: z.tuple([index]),
   exportRun: z.tuple([index, z.enum(keysOf({ ...tableExports, ...timingExports })), name]),
   exportChart: z.tuple([

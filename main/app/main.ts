@@ -1,7 +1,9 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { app, BrowserWindow, nativeTheme } from 'electron';
+import { z } from 'zod';
 import { toFailure } from '../core/errors';
+import { inHome } from '../engine/storage/stored-file';
 import { Workspace } from '../engine/workspace';
 import { channels } from './api';
 import { Dialogs } from './dialogs';
@@ -23,6 +25,7 @@ function createWindow(): BrowserWindow {
     minHeight: 600,
     // The page's own background, so that there is no flash before it paints.
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#15181d' : '#ffffff',
+    icon: besideBundle('../../assets/icon.png'),
     webPreferences: {
       preload: besideBundle('../preload/preload.cjs'),
       sandbox: true,
@@ -40,40 +43,70 @@ function filesInArguments(): string[] {
 }
 
 async function start(): Promise<void> {
-  restrictSession(besideBundle('../renderer'));
-  const window = createWindow();
+  let window: BrowserWindow | undefined = undefined;
   const send = (channel: string, message: unknown): void => {
-    if (!window.isDestroyed()) window.webContents.send(channel, message);
+    if (window && !window.isDestroyed()) window.webContents.send(channel, message);
   };
+  let menuFor: string | undefined;
   let pending: NodeJS.Timeout | undefined;
-  const workspace: Workspace = new Workspace(() => {
-    pending ??= setTimeout(() => {
-      pending = undefined;
-      send(channels.state, workspace.state());
-    }, stateIntervalMs);
-  });
-
-  serve(window.webContents, handlersFor(workspace, new Dialogs(window)), (paths) => workspace.open(paths));
-  installMenu((command) => {
-    send(channels.command, command);
-  });
-  app.on('window-all-closed', () => {
-    app.quit();
-  });
+  const show = (): void => {
+    pending = undefined;
+    if (!window) return;
+    const state = workspace.state();
+    send(channels.state, state);
+    if (menuFor !== state.recent.join('\n'))
+      installMenu((command) => send(channels.command, command), state.recent);
+    menuFor = state.recent.join('\n');
+  };
+  const workspace: Workspace = new Workspace(() => (pending ??= setTimeout(show, stateIntervalMs)));
+  const ready = Promise.all([app.whenReady(), workspace.session.load()]);
+  const openHandedOver = (paths: string[]): void => {
+    ready.then(() => workspace.open(paths)).catch(report);
+    if (window?.isMinimized()) window.restore();
+    window?.focus();
+  };
+  app.on('second-instance', (_event, _arguments, _folder, paths) =>
+    openHandedOver(z.array(z.string()).parse(paths)),
+  );
+  // macOS hands over files this way.
+  app.on('open-file', (_event, path) => openHandedOver([path]));
+  app.on('window-all-closed', () => app.quit());
   // Native work must have stopped before the process ends under it.
   app.once('will-quit', (event) => {
     event.preventDefault();
-    void workspace.activities.cancel().then(() => {
-      app.exit();
-    });
+    void workspace.finish().then(() => app.exit());
   });
-  await Promise.all([window.loadURL(pageUrl), workspace.findDevices(), workspace.open(filesInArguments())]);
+
+  await ready;
+  restrictSession(besideBundle('../renderer'));
+  window = createWindow();
+  show();
+  serve(window.webContents, handlersFor(workspace, new Dialogs(window), restart), (paths) =>
+    workspace.open(paths),
+  );
+  const reopened = workspace.reopenFiles();
+  await Promise.all([
+    window.loadURL(pageUrl),
+    workspace.findDevices(),
+    reopened,
+    workspace.open(filesInArguments()),
+  ]);
 }
 
-restrictApp();
-app
-  .whenReady()
-  .then(start)
-  .catch((error: unknown) => {
-    if (toFailure(error).code !== 'cancelled') console.error(error);
-  });
+function restart(): void {
+  // The files that it was started with are in the saved workspace by now, or were closed.
+  const opened = new Set(filesInArguments());
+  app.relaunch({ args: process.argv.slice(1).filter((argument) => !opened.has(resolve(argument))) });
+  app.quit();
+}
+
+function report(error: unknown): void {
+  if (toFailure(error).code !== 'cancelled') console.error(error);
+}
+
+// The lock lies in this folder, so there is one window for each saved workspace.
+app.setPath('userData', inHome('window'));
+if (app.requestSingleInstanceLock(filesInArguments())) {
+  restrictApp();
+  start().catch(report);
+} else app.exit();

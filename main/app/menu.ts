@@ -10,7 +10,7 @@ const exportKeys: Record<string, string> = {
   record: 'CmdOrCtrl+S',
 };
 
-export function installMenu(send: (command: MenuCommand) => void): void {
+export function installMenu(send: (command: MenuCommand) => void, recent: string[]): void {
   const item = (label: string, command: MenuCommand, accelerator?: string): Item => ({
     id: Object.values(command).join('-'),
     label,
@@ -42,6 +42,12 @@ export function installMenu(send: (command: MenuCommand) => void): void {
       label: '&File',
       submenu: [
         item('Open…', { action: 'open' }, 'CmdOrCtrl+O'),
+        {
+          label: 'Open Recent',
+          enabled: recent.length > 0,
+          // A single & would mark a shortcut.
+          submenu: recent.map((path, place) => item(path.replaceAll('&', '&&'), { action: 'recent', place })),
+        },
         { label: 'Examples', submenu: examples },
         { label: 'Export', submenu: exportItems },
         separator,

@@ -28,6 +28,7 @@ async function inspect(path: string, given: FormValues): Promise<void> {
     shape,
     format,
     fingerprint,
+    readAs: dataset.readAs ?? {},
     notices,
   };
   if (given.json) {
@@ -40,6 +41,9 @@ async function inspect(path: string, given: FormValues): Promise<void> {
     textColumns: facts.textColumns.join(', '),
     header: facts.header ? 'yes' : 'no',
     shape: formatShape(shape),
+    readAs: Object.entries(facts.readAs)
+      .map(([name, value]) => `${name}: ${value}`)
+      .join('; '),
     notices: notices.join(' '),
   };
   const rows = Object.entries(worded).map(([property, value]) => ({ property, value: String(value) }));
@@ -57,7 +61,7 @@ export function addInspectCommand(program: Command): void {
   const command = program
     .command('inspect')
     .description('Show how a file is read: its shape, type, columns and missing cells.')
-    .argument('<FILE>', 'A CSV, TSV, .npy or raw binary file.')
+    .argument('<FILE>', 'A table of text, or a .npy, .npz, Parquet, Arrow or raw binary file.')
     .option('--json', 'Print JSON instead of a table.')
     .action(inspect);
   addReadFields(command);

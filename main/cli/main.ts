@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { inputError, quote, toFailure, type ErrorCode } from '../core/errors';
 import { flagOf } from '../core/fields';
+import { storageEvents } from '../engine/storage/stored-file';
 import { addDevicesCommand } from './devices-command';
 import { addGenerateCommand } from './generate-command';
 import { addInspectCommand } from './inspect-command';
@@ -29,6 +30,12 @@ export async function main(args: string[], openWindow: (files: string[]) => Prom
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') say(`warpbench: Cannot write the result: ${error.message}`);
     process.exit(error.code === 'EPIPE' ? undefined : 1);
+  });
+
+  const said = new Set<string>();
+  storageEvents.on('notice', (message) => {
+    if (!said.has(message)) say(message);
+    said.add(message);
   });
 
   const program = new Command('warpbench')

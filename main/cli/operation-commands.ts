@@ -32,7 +32,7 @@ export function addOperationCommands(
     const command = parent
       .command(operation.name)
       .description(operation.help)
-      .argument('<FILE>', 'A CSV, TSV, .npy or raw binary file.');
+      .argument('<FILE>', 'A table of text, or a .npy, .npz, Parquet, Arrow or raw binary file.');
     addFields(command, operation.title, operation.parameters);
     for (const [heading, schema] of Object.entries(groupsFor(operation))) addFields(command, heading, schema);
     addReadFields(command);

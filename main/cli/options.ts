@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import { describeFields, flagOf, type Schema } from '../core/fields';
-import { rawOptions, textOptions } from '../formats/read-options';
+import { archiveOptions, rawOptions, textOptions } from '../formats/read-options';
 
 /** Adds a flag for each field. Values stay text, and the schema checks them later. */
 export function addFields(command: Command, heading: string, schema: Schema): void {
@@ -17,6 +17,7 @@ export function addFields(command: Command, heading: string, schema: Schema): vo
 export function addReadFields(command: Command): void {
   addFields(command, 'Text files', textOptions);
   addFields(command, 'Raw binary files', rawOptions);
+  addFields(command, 'Archives', archiveOptions);
 }
 
 export function without(schema: Schema, ...names: string[]): Schema {

@@ -6,13 +6,17 @@ export interface LabelColumn {
   name: string;
   /** Its place among all of the file's columns. */
   position: number;
-  labels: string[];
+  readonly labels: string[];
   codes: Matrix;
+  /** For a row index, its first number. Its `labels` are made only when they are asked for. */
+  countsFrom?: number;
 }
+
+export type Format = 'text' | 'npy' | 'npz' | 'raw' | 'parquet' | 'arrow';
 
 /** What a format's reader gives. */
 export interface Contents {
-  format: 'text' | 'npy' | 'raw';
+  format: Format;
   /** The numeric columns. */
   matrix: Matrix;
   /** The sides of the array as stored. One of three sides is held as a matrix whose columns are the last. */
@@ -22,6 +26,16 @@ export interface Contents {
   labelColumns: LabelColumn[];
   /** What was skipped, guessed or changed in reading. */
   notices: string[];
+  /** Whether any of those is a guess that the user should check. */
+  isGuessed?: boolean;
+  /** Whether a preview stopped before the file's end. */
+  isPartial?: boolean;
+  /** The read options as they were guessed or given. */
+  readAs?: Record<string, string>;
+  /** By position, the name in the file of each column that repeats an earlier one's. */
+  renamed?: Map<number, string>;
+  /** The positions of named numeric columns that hold no value. */
+  emptyColumns?: number[];
 }
 
 export interface Dataset extends Contents {
@@ -79,13 +93,27 @@ export function columnNames(dataset: Contents, most = Infinity): string[] {
   );
 }
 
-/** The file's columns of that name, whatever their letter case, unless one matches exactly. */
+/** The file's columns of that name. Failing an exact match, letter case and a unit in brackets do not count. */
 export function positionsNamed(dataset: Contents, wanted: string): number[] {
   const names = dataset.names ? columnNames(dataset) : [];
+  const sought = wanted.trim().normalize();
   const where = (matches: (name: string) => boolean): number[] =>
-    names.flatMap((name, position) => (matches(name) ? [position] : []));
-  const exact = where((name) => name === wanted.trim());
-  return exact.length > 0 ? exact : where((name) => name.toLowerCase() === wanted.trim().toLowerCase());
+    names.flatMap((name, at) => (matches(name) || matches(dataset.renamed?.get(at) ?? name) ? [at] : []));
+  const isLike = (name: string): boolean => name.toLowerCase() === sought.toLowerCase();
+  for (const matches of [
+    (name: string) => name === sought,
+    isLike,
+    (name: string) => isLike(name.replace(/ ?[([][^([]*[)\]]$/, '')),
+  ]) {
+    const found = where(matches);
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+/** Whether the column may be among an operation's default ones. */
+export function holdsNumbers(dataset: Contents, position: number): boolean {
+  return typeof columnAt(dataset, position) === 'number' && !dataset.emptyColumns?.includes(position);
 }
 
 /** The position of the column that the user named in `field`: by header name, or else by index. */

@@ -1,4 +1,13 @@
-const errorCodes = ['input', 'cancelled', 'out-of-memory', 'no-gpu', 'cuda', 'output', 'internal'] as const;
+const errorCodes = [
+  'input',
+  'cancelled',
+  'out-of-memory',
+  'no-gpu',
+  'cuda',
+  'gpu-lost',
+  'output',
+  'internal',
+] as const;
 export type ErrorCode = (typeof errorCodes)[number];
 
 /** An error as plain data. `field` names the option that caused it, or that would settle it. */
@@ -45,6 +54,8 @@ const systemCauses: Record<string, string> = {
   EISDIR: 'it is a folder',
   EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
+  EDQUOT: 'your share of the disk is full',
+  EFBIG: 'the file would be larger than this disk allows',
 };
 
 /** Words a failed system call for the user. Any other error is thrown on as it is. */

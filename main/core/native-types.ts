@@ -11,6 +11,8 @@ export interface Layout {
 /** A handle to a matrix in native memory. */
 export interface Matrix extends Layout {
   readonly bytes: number;
+  /** Whether it lies in a file, which another program may change. */
+  readonly isMapped: boolean;
   /** A copy of the block, in row order. */
   readBlock(firstRow: number, rows: number, firstColumn: number, columns: number): ArrayBuffer;
   /** A copy of bytes as they are stored. */
@@ -126,7 +128,8 @@ export interface Job {
 
 export interface MatrixBuilder {
   append(rows: NumberArray): void;
-  finish(): Matrix;
+  /** `inColumnOrder` says that the values came one column after another. */
+  finish(inColumnOrder?: boolean): Matrix;
 }
 
 type Run = (
@@ -143,6 +146,8 @@ export interface NativeModule {
   cpuThreads: number;
   cpuVectors: string;
   surveyGpus(): Promise<{ gpus: Gpu[]; problem?: string }>;
+  /** The first error that left CUDA unusable, or empty text. */
+  fatalGpuError(): string;
   /** Starts the device if need be, frees copies of released matrices, and reports on the pool. */
   tidyPool(device: number, trim?: boolean): Promise<PoolStatistics>;
   mapFile(path: string, layout: Layout, offset: number, bigEndian: boolean, job: Job): Promise<Matrix>;

@@ -59,6 +59,13 @@ export function labelledColumn(name: string, codes: Column, labels: readonly str
   return { name, dtype: 'text', longest: longestOf(labels), read };
 }
 
+/** The labels `first`, `first` + 1, ... of a row index, as text. */
+export function indexColumn(name: string, first: number, rows: number): Column {
+  const read = (row: number, count: number): string[] =>
+    Array.from({ length: count }, (_, at) => String(first + row + at));
+  return { name, dtype: 'text', longest: String(first + rows).length, read };
+}
+
 /** A table of a few objects, one column for each property. */
 export function tableOf<Name extends string>(
   name: string,

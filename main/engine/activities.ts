@@ -13,7 +13,10 @@ export class Activities {
   private controller = new AbortController();
   private last: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly onChange: () => void) {}
+  constructor(
+    private readonly onChange: () => void,
+    private readonly afterEach: () => Promise<void>,
+  ) {}
 
   enqueue<T>(subject: string, work: (control: Control) => Promise<T>): Promise<T> {
     const { signal } = this.controller;
@@ -28,6 +31,7 @@ export class Activities {
         onProgress('Starting', 0);
         return await work({ signal, onProgress, onForecast: (given) => (forecast = given) });
       } finally {
+        await this.afterEach();
         this.current = undefined;
         this.onChange();
       }

@@ -1,7 +1,7 @@
 // The operations and options as plain data, from which the window makes its forms.
-import type { Contents } from '../core/dataset';
+import type { Format } from '../core/dataset';
 import { describeFields, type NamedField } from '../core/fields';
-import { optionsOfFormat } from '../formats/read';
+import { readers } from '../formats/read';
 import { operations } from '../operations';
 import { cpuVariants, type Operation, type Variant } from '../operations/operation';
 import { sweepOptions } from './lab/sweep-options';
@@ -19,7 +19,7 @@ export interface Catalogue {
   cpuVariants: Variant[];
   runOptions: NamedField[];
   sweepOptions: NamedField[];
-  readOptions: Record<Contents['format'], NamedField[]>;
+  readOptions: Record<Format, NamedField[]>;
 }
 
 export const catalogue: Catalogue = {
@@ -34,9 +34,7 @@ export const catalogue: Catalogue = {
   cpuVariants,
   runOptions: describeFields(runOptions),
   sweepOptions: describeFields(sweepOptions),
-  readOptions: {
-    text: describeFields(optionsOfFormat.text),
-    raw: describeFields(optionsOfFormat.raw),
-    npy: describeFields(optionsOfFormat.npy),
-  },
+  readOptions: Object.fromEntries(
+    Object.entries(readers).map(([format, { options }]) => [format, describeFields(options)]),
+  ) as Catalogue['readOptions'],
 };

@@ -4,7 +4,7 @@ import { native, withJob, type Control } from '../core/native';
 import type { Gpu, NativeSpan } from '../core/native-types';
 import { describeCpu } from './devices';
 import { ceilingsSchema, type Ceilings } from './record';
-import { Store } from './store';
+import { Store } from './storage/store';
 
 const store = new Store('ceilings', ceilingsSchema);
 // Also serves where the store cannot be written.

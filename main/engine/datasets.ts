@@ -4,10 +4,10 @@ import { columnAt, columnCount, columnName, type Contents, type Dataset } from '
 import { parseValues, pickValues, type FormValues } from '../core/fields';
 import { releaseAll, runTask, type Control } from '../core/native';
 import type { Matrix } from '../core/native-types';
-import { labelledColumn, matrixColumn, type Table } from '../core/table';
-import { readContents } from '../formats/read';
+import { indexColumn, labelledColumn, matrixColumn, type Table } from '../core/table';
+import { readContents, sourceFor } from '../formats/read';
 import { readOptions } from '../formats/read-options';
-import { openSource } from '../formats/source';
+import type { Reading } from '../formats/source';
 import type { Operation } from '../operations/operation';
 
 /** Hashes the layout and up to 1 MiB of evenly spaced data, so that a huge file still opens at once. */
@@ -30,10 +30,10 @@ function fingerprintOf({ matrix, labelColumns }: Contents): string {
 export async function openDataset(
   path: string,
   options: FormValues = {},
-  control: Control = {},
+  reading: Reading = {},
 ): Promise<Dataset> {
-  const source = await openSource(path);
-  const contents = await readContents(source, options, control);
+  const source = await sourceFor(path, options);
+  const contents = await readContents(source, options, reading);
   return {
     ...contents,
     name: source.name,
@@ -86,8 +86,9 @@ export function datasetTable(dataset: Contents, firstColumn = 0, columns = Infin
     columns: Array.from({ length }, (_, offset) => {
       const name = columnName(dataset, firstColumn + offset);
       const column = columnAt(dataset, firstColumn + offset);
-      return typeof column === 'number'
-        ? matrixColumn(name, dataset.matrix, column)
+      if (typeof column === 'number') return matrixColumn(name, dataset.matrix, column);
+      return column.countsFrom !== undefined
+        ? indexColumn(name, column.countsFrom, column.codes.rows)
         : labelledColumn(name, matrixColumn(name, column.codes), column.labels);
     }),
   };

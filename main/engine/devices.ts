@@ -15,6 +15,8 @@ export interface Devices {
   gpus: Gpu[];
   /** Why no GPU can be used. */
   noGpuReason?: string;
+  /** The error after which no GPU can be used until the process starts again. */
+  lost?: string;
 }
 
 export function describeCpu(): Cpu {
@@ -28,6 +30,8 @@ export function describeCpu(): Cpu {
 
 export async function listDevices(): Promise<Devices> {
   const { gpus, problem } = await native.surveyGpus();
+  const lost = native.fatalGpuError();
+  if (lost !== '') return { cpu: describeCpu(), gpus, lost, noGpuReason: lost };
   if (gpus.some((gpu) => !gpu.problem)) return { cpu: describeCpu(), gpus };
   return {
     cpu: describeCpu(),

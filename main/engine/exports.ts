@@ -8,7 +8,7 @@ import { spansAsChromeTrace } from '../formats/chrome-trace';
 import { tableAsCsv } from '../formats/csv';
 import { tableAsJson } from '../formats/json';
 import { edgesAsMatrixMarket } from '../formats/matrix-market';
-import { arrayAsNpy, tableAsNpy } from '../formats/npy';
+import { arrayAsNpy, tableAsNpy } from '../formats/npy/write';
 import { writeFile, type Pieces } from '../formats/write-file';
 import type { Generated } from '../operations/operation';
 import { datasetTable } from './datasets';

@@ -8,7 +8,7 @@ export const formatVersion = 1;
 export const count = z.number().int().nonnegative();
 export const ms = z.number().nonnegative();
 export const extent = z.tuple([count, count, count]);
-const formValues = z.record(z.string(), z.union([z.string(), z.boolean()]));
+export const formValues = z.record(z.string(), z.union([z.string(), z.boolean()]));
 const spread = z.object({ median: ms, min: ms, max: ms });
 
 const totals = z.object({ wallMs: ms, kernelMs: ms, h2dMs: ms, d2hMs: ms });
@@ -137,7 +137,7 @@ export function parseWith<T>(text: string, fileName: string, schemaFor: (json: u
   }
   const version = z.object({ formatVersion: z.number() }).safeParse(json).data?.formatVersion;
   if (version === undefined)
-    throw inputError(`${fileName} is not a run record. Data opens from CSV, TSV, .npy or raw binary files.`);
+    throw inputError(`${fileName} is not a run record. JSON data is not read: save the table as CSV.`);
   if (version > formatVersion) {
     throw inputError(
       `${fileName} has format version ${String(version)}, from a newer Warpbench. This one reads version ${String(formatVersion)}.`,

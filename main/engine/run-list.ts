@@ -1,10 +1,12 @@
 // The runs in the window: those made here, and those opened from records.
+import { totalmem } from 'node:os';
 import type { Chart } from '../core/chart';
 import { dtypes } from '../core/dtypes';
 import { inputError } from '../core/errors';
 import type { Table } from '../core/table';
 import type { KeptTable, RunRecord } from './record';
 import type { Run } from './run';
+import type { Item } from './storage/history';
 
 /** `recorded` runs ship with the app, and `opened` ones come from the user's files. */
 export type Origin = 'here' | 'opened' | 'recorded';
@@ -15,6 +17,10 @@ export interface RunSummary extends Pick<
 > {
   id: number;
   origin: Origin;
+  /** The one that the user gave it. */
+  name?: string;
+  /** Whether all of its result is in memory, and not only the record's preview. */
+  whole: boolean;
   dataName: string;
   deviceName: string;
   /** The tables whose rows have plots of their own. */
@@ -24,6 +30,8 @@ export interface RunSummary extends Pick<
 interface Entry extends Partial<Run> {
   record: RunRecord;
   origin: Origin;
+  name?: string;
+  revision: number;
 }
 
 function tableOfHead({ name, columns, head }: KeptTable): Table {
@@ -42,12 +50,36 @@ export class RunList {
   private readonly entries = new Map<number, Entry>();
   private nextId = 1;
 
+  /** Beyond `mostBytes` of results, the oldest runs keep only their records. */
+  constructor(readonly mostBytes = totalmem() / 4) {}
+
+  get bytes(): number {
+    return [...this.entries.values()].reduce((sum, { bytes = 0 }) => sum + bytes, 0);
+  }
+
+  kept(): Item[] {
+    return [...this.entries].map(([id, { revision, origin, name, record }]) => ({
+      id,
+      revision,
+      kept: { origin, name, run: record },
+    }));
+  }
+
+  restore(items: Item[], lastId: number): void {
+    for (const { id, revision, kept } of items)
+      if ('run' in kept)
+        this.entries.set(id, { record: kept.run, origin: kept.origin, name: kept.name, revision });
+    this.nextId = lastId + 1;
+  }
+
   summaries(): RunSummary[] {
-    return [...this.entries].map(([id, { origin, record, result }]) => {
+    return [...this.entries].map(([id, { origin, name, record, result }]) => {
       const { operation, variant, backend, totals, verified, input, device } = record;
       return {
         id,
         origin,
+        name,
+        whole: result !== undefined,
         operation,
         variant,
         backend,
@@ -61,18 +93,37 @@ export class RunList {
   }
 
   add(run: Run): number {
-    this.entries.set(this.nextId, { ...run, origin: 'here' });
+    for (const [id, { record, origin, name, revision, release }] of this.entries) {
+      if (this.bytes + run.bytes <= this.mostBytes) break;
+      this.entries.set(id, { record, origin, name, revision });
+      void release?.();
+    }
+    this.entries.set(this.nextId, { ...run, origin: 'here', revision: 1 });
     return this.nextId++;
+  }
+
+  /** An empty name takes it away. */
+  rename(id: number, name: string): void {
+    const entry = this.entry(id);
+    entry.name = name.trim() || undefined;
+    entry.revision++;
+  }
+
+  originOf(id: number): Origin {
+    return this.entry(id).origin;
   }
 
   /** A record that is open already is not added twice. */
   addRecord(record: RunRecord, origin: Origin): number {
     const text = JSON.stringify(record);
     const open = [...this.entries].find(
-      ([, entry]) => entry.origin === origin && JSON.stringify(entry.record) === text,
+      ([, entry]) =>
+        entry.origin === origin &&
+        entry.record.createdAt === record.createdAt &&
+        JSON.stringify(entry.record) === text,
     );
     if (open) return open[0];
-    this.entries.set(this.nextId, { record, origin });
+    this.entries.set(this.nextId, { record, origin, revision: 1 });
     return this.nextId++;
   }
 
@@ -90,7 +141,7 @@ export class RunList {
 
   wholeTable(id: number, name: string): Table {
     if (!this.entry(id).result)
-      throw inputError('A run record keeps only a preview of its tables. Run it again to export one.');
+      throw inputError("Only a preview of this run's tables is kept. Run it again to export one.");
     return this.visibleTable(id, name);
   }
 

@@ -21,6 +21,8 @@ export interface Run {
   result: Result;
   /** The GPU's number, for a run on one. */
   device?: number;
+  /** The host memory that the result takes. */
+  bytes: number;
   /** Frees the result's memory. */
   release: () => Promise<void>;
 }
@@ -130,7 +132,8 @@ export async function runOperation(
       tables: result.tables.map(keep),
       charts: await result.charts(0, result.tables[0]?.name ?? ''),
     };
-    return { record, result, device: gpu?.index, release };
+    const sizes = Object.values(report.result).map((entry) => (typeof entry === 'object' ? entry.bytes : 0));
+    return { record, result, device: gpu?.index, bytes: sizes.reduce((sum, size) => sum + size, 0), release };
   } catch (error) {
     await release();
     throw error;

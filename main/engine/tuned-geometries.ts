@@ -5,7 +5,7 @@ import type { NativeSettings } from '../core/native-types';
 import { deviceKey } from './ceilings';
 import { defaultKernel, type Prepared } from './prepared';
 import { count, extent } from './record';
-import { Store } from './store';
+import { Store } from './storage/store';
 
 const geometry = z.object({
   blocks: extent.optional(),

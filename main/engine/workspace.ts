@@ -1,4 +1,5 @@
 // Everything that one window works with. It knows nothing of Electron.
+import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -16,6 +17,9 @@ import type { RunRecord } from './record';
 import { isRecordPath, readRecord } from './record-file';
 import { runOperation } from './run';
 import { RunList, type Origin, type RunSummary } from './run-list';
+import { historyLimits } from './storage/history';
+import { Session } from './storage/session';
+import { storageEvents } from './storage/stored-file';
 
 /** What the window should turn to. `turn` rises each time, so that a repeated request is noticed. */
 export interface Focus {
@@ -29,6 +33,12 @@ export interface WorkspaceState {
   files: FileSummary[];
   runs: RunSummary[];
   studies: StudySummary[];
+  /** The paths of the files opened last. */
+  recent: string[];
+  /** In bytes, of the runs' results in memory and of the history on disk. */
+  usage: Record<'memory' | 'disk', { used: number; most: number }>;
+  /** About the stored files. */
+  notices: string[];
   focus: Focus;
   activity?: Activity;
   devices?: Devices;
@@ -42,17 +52,53 @@ type Followed = RunRecord['followed'];
 const recordedFolder = new URL('../../assets/recorded/', import.meta.url);
 
 export class Workspace {
-  readonly files = new OpenFiles();
+  readonly files = new OpenFiles(() => this.onChange());
   readonly runs = new RunList();
+  readonly session: Session;
   readonly activities: Activities;
   readonly lab: Lab;
   private focus: Focus = { turn: 0 };
   private devices: Devices | undefined;
   private pool: WorkspaceState['pool'];
+  /** Each is shown once, until it is dismissed. */
+  private readonly notices = new Map<string, 'shown' | 'dismissed'>();
 
-  constructor(private readonly onChange: () => void) {
-    this.activities = new Activities(onChange);
-    this.lab = new Lab(this, (study) => (study === undefined ? onChange() : this.turnTo({ study })));
+  constructor(private readonly onShow: () => void) {
+    this.activities = new Activities(
+      () => this.onChange(),
+      () => this.noticeLostGpu(),
+    );
+    this.lab = new Lab(this, (study) => (study === undefined ? this.onChange() : this.turnTo({ study })));
+    this.session = new Session({ files: this.files, runs: this.runs, studies: this.lab.studies }, onShow);
+    storageEvents.on('notice', (message) => {
+      if (!this.notices.has(message)) this.notices.set(message, 'shown');
+      onShow();
+    });
+  }
+
+  /** Shows the state again, and saves it. */
+  onChange(): void {
+    this.session.noteChange();
+    this.onShow();
+  }
+
+  /** Reads the files that the session lists. Each is a piece of work of its own, which Cancel skips. */
+  async reopenFiles(): Promise<void> {
+    const reads = this.files
+      .summaries()
+      .map(({ id, name }) => this.activities.enqueue(name, (control) => this.files.reload(id, control)));
+    await Promise.allSettled(reads);
+  }
+
+  /** Stops all work, and saves what has changed. */
+  async finish(): Promise<void> {
+    await this.activities.cancel();
+    await this.session.flush();
+  }
+
+  dismissNotices(): void {
+    for (const message of this.notices.keys()) this.notices.set(message, 'dismissed');
+    this.onShow();
   }
 
   state(): WorkspaceState {
@@ -61,6 +107,12 @@ export class Workspace {
       files: this.files.summaries(),
       runs: this.runs.summaries(),
       studies: this.lab.studies.summaries(),
+      recent: this.files.recent.map(({ path }) => path),
+      usage: {
+        memory: { used: this.runs.bytes, most: this.runs.mostBytes },
+        disk: { used: this.session.history.bytes, most: historyLimits.bytes },
+      },
+      notices: [...this.notices].flatMap(([message, state]) => (state === 'shown' ? [message] : [])),
       focus,
       activity: this.activities.current,
       devices,
@@ -85,6 +137,14 @@ export class Workspace {
       this.turnTo({ file });
       await this.readPool();
       return file;
+    });
+  }
+
+  /** From `path`, if the file has moved there. */
+  reload(file: number, path?: string): Promise<void> {
+    return this.activities.enqueue('data', async (control) => {
+      this.turnTo({ file: await this.files.reload(file, control, path) });
+      await this.readPool();
     });
   }
 
@@ -130,8 +190,8 @@ export class Workspace {
   }
 
   /**
-   * Repeats a run on the same data, with `options`. A record may come from anyone, so the path in it is never opened
-   * unasked: `locate` has the user choose the file.
+   * Repeats a run on the same data, with `options`. `locate` has the user choose the file if it has moved. It also
+   * does for an opened record, which may come from anyone, so that the path in one is never opened unasked.
    */
   async repeat(
     run: number,
@@ -144,7 +204,8 @@ export class Workspace {
     if (file === undefined && input.example === operation)
       return this.runExample(operation, options, followed);
     if (file === undefined) {
-      const path = await locate(input.path);
+      const isOwn = this.runs.originOf(run) === 'here' && input.path !== null && existsSync(input.path);
+      const path = (isOwn ? input.path : undefined) ?? (await locate(input.path));
       if (path === undefined) return;
       file = await this.read(path, input.readOptions);
       if (this.files.dataset(file).fingerprint !== input.fingerprint) {
@@ -188,6 +249,12 @@ export class Workspace {
         ? { study: this.lab.studies.put(record, origin) }
         : { run: this.runs.addRecord(record, origin) },
     );
+  }
+
+  private async noticeLostGpu(): Promise<void> {
+    if (native.fatalGpuError() === '') return;
+    this.devices = await listDevices();
+    this.pool = undefined;
   }
 
   private turnTo(target: Omit<Focus, 'turn'>): void {

@@ -1,36 +1,77 @@
-// An array of numbers at some offset in a file: what .npy and raw files have in common.
-import type { Contents } from '../core/dataset';
-import type { Dtype, Order } from '../core/dtypes';
-import { native, withJob, type Control } from '../core/native';
-import type { Matrix } from '../core/native-types';
-import type { Source } from './source';
+// An array of numbers at some offset in a source: what .npy and raw files have in common.
+import type { Contents, Format } from '../core/dataset';
+import { bytesPerElement, type Dtype, type Order } from '../core/dtypes';
+import { native, withJob } from '../core/native';
+import type { Layout, Matrix } from '../core/native-types';
+import { widenFloat16 } from './float16';
+import { itemsOf, type Reading, type Source } from './source';
 
 export interface StoredArray {
   shape: number[];
-  dtype: Dtype;
+  dtype: Dtype | 'float16';
   order: Order;
   offset: number;
   bigEndian: boolean;
 }
 
+// A preview reads a smaller array whole.
+const previewBytes = 32 << 20;
+
 export function productOf(sides: number[]): number {
   return sides.reduce((product, side) => product * side, 1);
 }
 
+export function storedBytesOf(dtype: StoredArray['dtype']): number {
+  return dtype === 'float16' ? 2 : bytesPerElement(dtype);
+}
+
+export function swapBytes(bytes: Buffer, width: number): void {
+  if (width === 2) bytes.swap16();
+  if (width === 4) bytes.swap32();
+  if (width === 8) bytes.swap64();
+}
+
+/** For what cannot be mapped: compressed data, and float16. */
+async function decode(source: Source, array: StoredArray, layout: Layout, reading: Reading): Promise<Matrix> {
+  const builder = new native.MatrixBuilder(layout.dtype, layout.columns);
+  const width = storedBytesOf(array.dtype);
+  let left = layout.rows * layout.columns;
+  try {
+    for await (const bytes of itemsOf(source, array.offset, left, width, reading)) {
+      if (array.bigEndian) swapBytes(bytes, width);
+      builder.append(array.dtype === 'float16' ? widenFloat16(new Uint16Array(bytes.buffer)) : bytes);
+      left -= bytes.length / width;
+      if (left === 0 && reading.mostRows !== undefined) break;
+    }
+  } catch (error) {
+    await builder.finish().release();
+    throw error;
+  }
+  return builder.finish(layout.order === 'column');
+}
+
 /** A vector becomes one column. Three sides become a matrix whose columns are the last side. */
-export async function mapArray(
+export async function readArray(
   source: Source,
-  format: Contents['format'],
+  format: Format,
   array: StoredArray,
-  control: Control,
+  reading: Reading,
 ): Promise<Contents> {
-  const { shape, dtype, order } = array;
+  const { shape, order } = array;
+  const dtype = array.dtype === 'float16' ? 'float32' : array.dtype;
   const columns = shape.length > 1 ? (shape.at(-1) ?? 1) : 1;
-  const layout = { rows: productOf(shape) / columns, columns, dtype, order };
-  const matrix = await withJob(control, 'Reading', (job) =>
-    native.mapFile(source.path, layout, array.offset, array.bigEndian, job),
-  );
-  return { format, matrix, shape, labelColumns: [], notices: [] };
+  const allRows = productOf(shape) / columns;
+  const previewRows = Math.ceil(previewBytes / (columns * bytesPerElement(dtype)));
+  const isPartial = reading.mostRows !== undefined && order === 'row' && allRows > previewRows;
+  const layout = { rows: isPartial ? previewRows : allRows, columns, dtype, order };
+  const { offset } = source;
+  const matrix = await (offset === undefined || dtype !== array.dtype
+    ? decode(source, array, layout, reading)
+    : withJob(reading, 'Reading', (job) =>
+        native.mapFile(source.path, layout, offset + array.offset, array.bigEndian, job),
+      ));
+  const notices = dtype === array.dtype ? [] : ['Read float16 as float32, which holds each value exactly.'];
+  return { format, matrix, shape, labelColumns: [], notices, isPartial };
 }
 
 /** The matrix's bytes as they are stored. */

@@ -7,11 +7,12 @@ import { inputError, toFailure } from '../core/errors';
 import { parseValues, type FormValues } from '../core/fields';
 import type { Control } from '../core/native';
 import type { Matrix } from '../core/native-types';
-import { formatOf, readContents } from './read';
+import { Labels } from './labels';
+import { formatOf, readContents, sourceFor } from './read';
 import { textOptions, type TextOptions } from './read-options';
-import { openSource } from './source';
-import { Labels } from './text/collector';
-import { findDialect } from './text/dialect';
+import type { Source } from './source';
+import { bare, kindOf } from './text/cells';
+import { sampleOf } from './text/lines';
 import { forEachBatch, isBlank, type Row } from './text/rows';
 
 function statusOf(path: string): { size: number; mtimeMs: number } {
@@ -57,11 +58,12 @@ export async function readCompanion(
   control: Control,
   dtype?: Dtype,
 ): Promise<Contents & { name: string }> {
-  const source = await openSource(path);
+  const source = await sourceFor(path, { dtype });
   const format = formatOf(source, { dtype });
   if (format === 'raw' && dtype === undefined)
     throw inputError(`${source.name} is raw binary, and its type is not known.`);
-  const options = { text: textOptionsLike(dataset), raw: { dtype, shape: '-1' }, npy: {} }[format];
+  const options =
+    format === 'text' ? textOptionsLike(dataset) : format === 'raw' ? { dtype, shape: '-1' } : {};
   return { ...(await readContents(source, options, control)), name: source.name };
 }
 
@@ -83,21 +85,10 @@ export async function readVector(
   throw wrongLength(name, [matrix.rows, matrix.columns], dataset);
 }
 
-/** The same, or one column of text. That has a header if it has one line more than the dataset has rows. */
-export async function readLabelsOrVector(
-  path: string,
-  dataset: Dataset,
-  control: Control,
-  dtype?: Dtype,
-): Promise<Matrix | LabelColumn> {
-  const source = await openSource(path);
-  const options = parsedOptionsLike(dataset);
-  const dialect =
-    formatOf(source, { dtype }) === 'text' ? await findDialect(source, options, control) : undefined;
-  if (dialect?.isText.join() !== 'true') return readVector(path, dataset, control, dtype);
-
+/** One column of text. It has a header if it has one line more than the dataset has rows. */
+async function readLabels(source: Source, dataset: Dataset, control: Control): Promise<LabelColumn> {
   const eachBatch = (take: (rows: Row[]) => void): Promise<void> =>
-    forEachBatch(source, options, dialect.delimiter, control, (rows) => {
+    forEachBatch(source, parsedOptionsLike(dataset), ',', control, (rows) => {
       take(rows);
       return true;
     });
@@ -109,9 +100,32 @@ export async function readLabelsOrVector(
   const header = lines - dataset.matrix.rows;
   if (width > 1 || ![0, 1].includes(header)) throw wrongLength(source.name, [lines, width], dataset);
   const labels = new Labels(source.name, 0);
-  await eachBatch((rows) => labels.take(rows.filter(({ line }) => line > header && line <= lines)));
+  await eachBatch((rows) =>
+    labels.take(
+      rows.filter(({ line }) => line > header && line <= lines).map(({ cells }) => bare(cells[0] ?? '')),
+    ),
+  );
   const column = labels.finish();
   if (column.codes.rows !== dataset.matrix.rows)
     throw wrongLength(source.name, [column.codes.rows, 1], dataset);
   return column;
+}
+
+export async function readLabelsOrVector(
+  path: string,
+  dataset: Dataset,
+  control: Control,
+  dtype?: Dtype,
+): Promise<Matrix | LabelColumn> {
+  const source = await sourceFor(path, { dtype });
+  const isText = formatOf(source, { dtype }) === 'text';
+  const lines = isText
+    ? (await sampleOf(source, parsedOptionsLike(dataset), control)).split('\n').slice(1)
+    : [];
+  const words = lines.filter(
+    (line) => !/[,;\t#]/.test(line.replace(/"[^"]*"/g, '')) && kindOf(line.replaceAll('"', '')) === 'word',
+  );
+  return words.length > lines.filter(Boolean).length / 2
+    ? readLabels(source, dataset, control)
+    : readVector(path, dataset, control, dtype);
 }

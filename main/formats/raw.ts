@@ -2,13 +2,16 @@ import { countOf, formatCount, formatShape } from '../../common/units';
 import type { Contents } from '../core/dataset';
 import { bytesPerElement } from '../core/dtypes';
 import { inputError } from '../core/errors';
-import type { Control } from '../core/native';
-import { mapArray, productOf } from './array';
+import { readArray, productOf } from './array';
 import type { RawOptions } from './read-options';
-import type { Source } from './source';
+import type { Reading, Source } from './source';
 
-export async function readRaw(source: Source, options: RawOptions, control: Control): Promise<Contents> {
+export async function readRaw(source: Source, options: RawOptions, reading: Reading): Promise<Contents> {
   const { dtype, shape: given, offset = 0 } = options;
+  if (source.offset === undefined)
+    throw inputError(
+      `${source.name} is compressed raw data, which is not read. Unpack it first, as with gunzip.`,
+    );
   const size = `${source.name} has ${countOf(source.bytes, 'byte')}`;
   if (!dtype || !given) {
     const missing = [!dtype && 'type', !given && 'shape'].filter(Boolean).join(' and ');
@@ -37,5 +40,28 @@ export async function readRaw(source: Source, options: RawOptions, control: Cont
   }
   const shape = given.map((side) => (side > 0 ? side : available / knownBytes));
   const array = { shape, dtype, order: options.order ?? 'row', offset, bigEndian: options.endian === 'big' };
-  return mapArray(source, 'raw', array, control);
+  return readArray(source, 'raw', array, reading);
+}
+
+const roundness = (side: number): number =>
+  Number(Number.isInteger(Math.log2(side))) + Number(/^[1-9]0+$/.test(String(side)));
+
+/** Shapes that fill the file after the offset: those in its name, round and square ones, and then narrow ones. */
+export function shapesThatFit(source: Source, { dtype, offset = 0 }: RawOptions): string[] {
+  const count = dtype ? (source.bytes - offset) / bytesPerElement(dtype) : 0;
+  if (!Number.isSafeInteger(count) || count < 1) return [];
+  const inName = new Set(source.name.match(/\d+/g)?.map(Number));
+  const shapes: { rows: number; columns: number; rank: number }[] = [];
+  const add = (rows: number, columns: number): void => {
+    const named = Number(inName.has(rows)) + Number(inName.has(columns));
+    const rank = 4 * named + 2 * Number(rows === columns) + roundness(rows) + Number(columns <= 20);
+    shapes.push({ rows, columns, rank });
+  };
+  for (let side = 1; side * side <= count; side++) {
+    if (count % side !== 0) continue;
+    add(count / side, side);
+    if (side > 1 && side * side < count) add(side, count / side);
+  }
+  shapes.sort((a, b) => b.rank - a.rank || a.columns - b.columns);
+  return shapes.slice(0, 10).map(({ rows, columns }) => `${String(rows)}x${String(columns)}`);
 }

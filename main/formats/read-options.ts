@@ -2,50 +2,117 @@ import { dtypes, orders } from '../core/dtypes';
 import { choice, integer, text, toSides, typed, type ValuesOf } from '../core/fields';
 
 const delimiterNames = new Map(
-  Object.entries({ tab: '\t', '\\t': '\t', comma: ',', semicolon: ';', space: ' ' }),
+  Object.entries({ tab: '\t', '\\t': '\t', comma: ',', semicolon: ';', bar: '|', space: ' ', spaces: ' ' }),
 );
+
+export function nameOfDelimiter(delimiter: string): string {
+  return [...delimiterNames].find(([, each]) => each === delimiter)?.[0] ?? delimiter;
+}
+
+const listOf = (given: string): string[] => given.split(',').map((name) => name.trim());
+const guessed = 'guessed';
+
+export const columnOptions = {
+  textColumns: typed(
+    {
+      label: 'Text columns',
+      help: 'Columns to keep as text, whatever they hold.',
+      placeholder: 'A,B,...',
+      fallback: guessed,
+    },
+    'column names',
+    listOf,
+  ),
+  numberColumns: typed(
+    {
+      label: 'Number columns',
+      help: 'Columns to read as numbers, although they look like an index or labels.',
+      placeholder: 'A,B,...',
+      fallback: guessed,
+    },
+    'column names',
+    listOf,
+  ),
+};
 
 export const textOptions = {
   delimiter: typed(
     {
       label: 'Delimiter',
-      help: 'The character between cells, or "tab".',
+      help: 'The character between cells, "tab", or "space" for any run of spaces and tabs.',
       placeholder: 'CHAR',
-      fallback: 'from the first line',
+      fallback: guessed,
     },
-    'one character or "tab"',
+    'one character, "tab" or "space"',
     (given) => (/^[^"\r\n]$/.test(given) ? given : delimiterNames.get(given.toLowerCase())),
   ),
   decimal: typed(
-    { label: 'Decimal mark', help: 'The decimal mark: . or ,', placeholder: 'CHAR', fallback: '.' },
-    '. or ,',
-    (given) => ['.', ','].find((mark) => mark === given),
-  ),
-  header: choice(
     {
-      label: 'Header',
-      help: 'Whether the first line holds the column names.',
-      fallback: 'from the first line',
+      label: 'Decimal mark',
+      help: 'The decimal mark: . or , The other one may then group thousands.',
+      placeholder: 'CHAR',
+      fallback: guessed,
     },
-    ['yes', 'no'],
+    '. or ,',
+    (given) => (['.', ','] as const).find((mark) => mark === given),
   ),
-  skipRows: integer({ label: 'Skip rows', help: 'Lines to skip at the top.', fallback: '0' }, 0),
   encoding: text({
     label: 'Encoding',
     help: 'The text encoding, such as utf-16le or windows-1252.',
     placeholder: 'NAME',
     fallback: 'utf-8',
   }),
-  textColumns: typed(
-    {
-      label: 'Text columns',
-      help: 'Columns to keep as text, whatever they hold.',
-      placeholder: 'A,B,...',
-      fallback: 'from their cells',
-    },
-    'column names',
-    (given) => given.split(',').map((name) => name.trim()),
+  skipRows: integer({ label: 'Skip rows', help: 'The lines above the table.', fallback: guessed }, 0),
+  header: choice(
+    { label: 'Header', help: "Whether the table's first line holds the column names.", fallback: guessed },
+    ['yes', 'no'],
   ),
+  units: choice(
+    { label: 'Row of units', help: 'Whether a row of units follows the header.', fallback: guessed },
+    ['yes', 'no'],
+  ),
+  comment: typed(
+    {
+      label: 'Comment mark',
+      help: 'What a comment line starts with, or "none".',
+      placeholder: 'MARK',
+      fallback: '# % //',
+    },
+    'a mark or "none"',
+    (given) => (given.toLowerCase() === 'none' ? [] : (given.match(/\S+/g) ?? undefined)),
+  ),
+  blankRows: choice(
+    {
+      label: 'Blank rows',
+      help: 'Whether a blank row is skipped, or is a row of missing values.',
+      fallback: guessed,
+    },
+    ['skip', 'missing'],
+  ),
+  footer: choice(
+    { label: 'Footer', help: 'Whether totals and notes below the table are left out.', fallback: 'yes' },
+    ['yes', 'no'],
+  ),
+  missing: typed(
+    {
+      label: 'Missing values',
+      help: 'More texts that stand for a missing value, such as -999 or ?.',
+      placeholder: 'A,B,...',
+      fallback: 'NA, NaN and the like',
+    },
+    'texts between commas',
+    listOf,
+  ),
+  ...columnOptions,
+};
+
+export const archiveOptions = {
+  array: text({
+    label: 'Array',
+    help: 'Which array of an .npz.',
+    placeholder: 'NAME',
+    fallback: 'the only one',
+  }),
 };
 
 export const rawOptions = {
@@ -86,7 +153,9 @@ export const rawOptions = {
   ]),
 };
 
-export const readOptions = { ...textOptions, ...rawOptions };
+export const readOptions = { ...textOptions, ...rawOptions, ...archiveOptions };
 
+export type ReadOptions = ValuesOf<typeof readOptions>;
+export type ColumnOptions = ValuesOf<typeof columnOptions>;
 export type TextOptions = ValuesOf<typeof textOptions>;
 export type RawOptions = ValuesOf<typeof rawOptions>;

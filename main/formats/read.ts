@@ -1,61 +1,101 @@
 // Tells a file's format, and hands it to that format's reader.
 import { extname } from 'node:path';
-import type { Contents } from '../core/dataset';
+import type { Contents, Format } from '../core/dataset';
 import { inputError } from '../core/errors';
 import { flagOf, parseValues, pickValues, type FormValues, type Schema } from '../core/fields';
-import type { Control } from '../core/native';
-import { readNpy } from './npy';
-import { npyMagic } from './npy-header';
+import { readNpz } from './npy/archive';
+import { readNpy } from './npy/read';
 import { readRaw } from './raw';
-import { rawOptions, readOptions, textOptions } from './read-options';
-import type { Source } from './source';
+import {
+  archiveOptions,
+  columnOptions,
+  rawOptions,
+  readOptions,
+  textOptions,
+  type ReadOptions,
+} from './read-options';
+import { openSource, type Reading, type Source } from './source';
 import { readText } from './text/read-text';
+import { whyUnread } from './unread';
 
-const otherFormats: [magic: string, description: string][] = [
-  ['PK\x03\x04', 'a zip archive, such as .npz or .xlsx'],
-  ['\x1f\x8b\x08', 'compressed with gzip'],
-  ['PAR1\x15', 'a Parquet file'],
-  ['ARROW1\0', 'an Arrow or Feather file'],
-  ['\x89HDF', 'an HDF5 file'],
-  ['MATLAB 5.0 MAT', 'a MATLAB file'],
-  ['MATLAB 7.3 MAT', 'a MATLAB file'],
-  ['\xd0\xcf\x11\xe0', 'an Excel 97 workbook'],
-];
-
-export const optionsOfFormat: Record<Contents['format'], Schema> = {
-  text: textOptions,
-  raw: rawOptions,
-  npy: {},
-};
-
-export function formatOf({ head, name }: Source, options: FormValues): Contents['format'] {
-  const extension = extname(name).toLowerCase();
-  const start = head.toString('latin1', 0, 16);
-  if (head.subarray(0, npyMagic.length).equals(npyMagic)) return 'npy';
-  if (extension === '.npy') throw inputError(`${name} is not a .npy file: it does not start as one does.`);
-  if (['.csv', '.tsv'].includes(extension) && !start.startsWith('PK\x03\x04')) return 'text';
-  if (options.dtype || options.shape) return 'raw';
-  const other = otherFormats.find(([magic]) => start.startsWith(magic));
-  if (other)
-    throw inputError(`${name} is ${other[1]}, which Warpbench does not read. Save the data as CSV or .npy.`);
-  if (options.encoding || extension === '.txt') return 'text';
-  return ['.bin', '.raw'].includes(extension) || head.includes(0) ? 'raw' : 'text';
+interface Reader {
+  kind: string;
+  options: Schema;
+  magic?: string[];
+  /** Those that only this format has. */
+  extensions?: string[];
+  /** It needs to jump about in the file. */
+  seeks?: boolean;
+  read(source: Source, options: ReadOptions, reading: Reading): Promise<Contents>;
 }
 
-export async function readContents(source: Source, given: FormValues, control: Control): Promise<Contents> {
+// The two large libraries load when they are first needed.
+export const readers: Record<Format, Reader> = {
+  text: { kind: 'a text file', options: textOptions, read: readText },
+  raw: { kind: 'a raw binary file', options: rawOptions, read: readRaw },
+  npy: {
+    kind: 'a .npy file',
+    options: columnOptions,
+    magic: ['\x93NUMPY'],
+    extensions: ['.npy'],
+    read: readNpy,
+  },
+  npz: {
+    kind: 'an .npz file',
+    options: { ...archiveOptions, ...columnOptions },
+    magic: ['PK\x03\x04', 'PK\x05\x06'],
+    extensions: ['.npz'],
+    seeks: true,
+    read: readNpz,
+  },
+  parquet: {
+    kind: 'a Parquet file',
+    options: columnOptions,
+    magic: ['PAR1\x15'],
+    extensions: ['.parquet'],
+    seeks: true,
+    read: async (...args) => (await import('./columnar/parquet')).readParquet(...args),
+  },
+  arrow: {
+    kind: 'an Arrow file',
+    options: columnOptions,
+    magic: ['ARROW1\0\0'],
+    extensions: ['.arrow', '.feather'],
+    seeks: true,
+    read: async (...args) => (await import('./columnar/arrow')).readArrow(...args),
+  },
+};
+const formats = Object.keys(readers) as Format[];
+
+export function sourceFor(path: string, options: FormValues): Promise<Source> {
+  return openSource(path, Boolean(options.dtype));
+}
+
+export function formatOf({ head, name }: Source, options: FormValues): Format {
+  const extension = extname(name.replace(/\.gz$/i, '')).toLowerCase();
+  const start = head.toString('latin1', 0, 16);
+  const isTable = ['.csv', '.tsv'].includes(extension);
+  const marked = formats.find((format) => readers[format].magic?.some((magic) => start.startsWith(magic)));
+  if (marked === 'npy') return marked;
+  // Raw values may start with any bytes.
+  if (!isTable && (options.dtype || options.shape)) return 'raw';
+  if (marked) return marked;
+  // An Arrow stream has no magic of its own.
+  if (/^\.(arrows?|feather|ipc)$/.test(extension) && start.startsWith('\xff\xff\xff\xff')) return 'arrow';
+  const refusal = whyUnread(head, extension);
+  if (refusal) throw inputError(`${name} ${refusal}`);
+  const promised = formats.find((format) => readers[format].extensions?.includes(extension));
+  if (promised) throw inputError(`${name} is not ${readers[promised].kind}: it does not start as one does.`);
+  if (isTable || options.encoding || extension === '.txt') return 'text';
+  return ['.bin', '.raw'].includes(extension) || head.subarray(0, 1 << 16).includes(0) ? 'raw' : 'text';
+}
+
+export async function readContents(source: Source, given: FormValues, reading: Reading): Promise<Contents> {
   const options = parseValues(readOptions, given);
-  const format = formatOf(source, given);
-  const stray = Object.keys(pickValues(readOptions, given)).find(
-    (name) => !(name in optionsOfFormat[format]),
-  );
-  if (stray) {
-    const kind = {
-      text: 'a text file',
-      raw: 'a raw binary file',
-      npy: 'a .npy file, which describes itself',
-    }[format];
-    throw inputError(`${flagOf(stray)} does not apply to ${source.name}: it is ${kind}.`);
-  }
-  if (format === 'npy') return readNpy(source, control);
-  return format === 'raw' ? readRaw(source, options, control) : readText(source, options, control);
+  const reader = readers[formatOf(source, given)];
+  const stray = Object.keys(pickValues(readOptions, given)).find((name) => !(name in reader.options));
+  if (stray) throw inputError(`${flagOf(stray)} does not apply to ${source.name}: it is ${reader.kind}.`);
+  if (reader.seeks && source.offset === undefined)
+    throw inputError(`${source.name} is ${reader.kind} inside gzip. Unpack it first.`);
+  return reader.read(source, options, reading);
 }

@@ -1,33 +1,127 @@
-import { open, stat } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { inputError, rethrowFileError } from '../core/errors';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { inputError, rethrowFileError, toFailure } from '../core/errors';
+import type { Control } from '../core/native';
+import { checkDecompressed, limits } from './limits';
 
-/** A file to be read, with enough of its start to tell its format. */
+/** Bytes to be read: a file, the contents of a compressed one, or a member of an archive. */
 export interface Source {
   path: string;
   name: string;
+  /** Infinity where only reading all of it would tell. */
   bytes: number;
+  /** Where it starts in the file, unless it is compressed. */
+  offset?: number;
+  /** Enough of its start to tell its format and to hold a .npy header. */
   head: Buffer;
+  chunks(control: Control): AsyncIterable<Buffer>;
 }
 
-// Also the limit on a .npy header.
-const headBytes = 1 << 16;
+export interface Reading extends Control {
+  /** For a preview: a reader may stop once it has this many rows. */
+  mostRows?: number;
+}
 
-export async function openSource(path: string): Promise<Source> {
-  try {
-    const status = await stat(path);
-    if (!status.isFile()) {
-      throw inputError(
-        `Cannot read ${path}: it is ${status.isDirectory() ? 'a folder' : 'a pipe or a device'}, not a file.`,
-      );
-    }
-    if (status.size === 0) throw inputError(`${basename(path)} is empty.`);
-    const file = await open(path);
-    const { buffer, bytesRead } = await file
-      .read(Buffer.alloc(headBytes), 0, headBytes, 0)
-      .finally(() => file.close());
-    return { path, name: basename(path), bytes: status.size, head: buffer.subarray(0, bytesRead) };
-  } catch (error) {
-    rethrowFileError(error, 'read', path);
+// Parsing one takes a few milliseconds, so the window answers while a file loads.
+export const chunkBytes = 1 << 19;
+
+export async function withHead(source: Omit<Source, 'head'>): Promise<Source> {
+  const pieces: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of source.chunks({})) {
+    pieces.push(chunk);
+    if ((length += chunk.length) >= limits.npyHeaderBytes) break;
   }
+  if (length === 0) throw inputError(`${source.name} is empty.`);
+  return { ...source, head: Buffer.concat(pieces) };
+}
+
+/** Words what a library throws at a file that it cannot read. */
+export function rethrowAsDamaged(error: unknown, { name, path }: Pick<Source, 'name' | 'path'>): never {
+  const { code, message } = toFailure(error);
+  if (code !== 'internal' || (error instanceof Error && 'syscall' in error))
+    rethrowFileError(error, 'read', path);
+  throw inputError(`${name} is damaged or cut short: ${message.replace(/\.$/, '')}.`);
+}
+
+async function* chunksOf(
+  path: string,
+  size: number,
+  gzip: boolean,
+  control: Control,
+): AsyncGenerator<Buffer> {
+  const name = basename(path);
+  const file = createReadStream(path, { highWaterMark: chunkBytes, signal: control.signal });
+  // The iteration below gets any error.
+  const unzip = gzip ? pipeline(file, createGunzip({ chunkSize: chunkBytes }), () => undefined) : undefined;
+  let given = 0;
+  try {
+    for await (const chunk of (unzip ?? file) as AsyncIterable<Buffer>) {
+      control.signal?.throwIfAborted();
+      const fraction = (unzip?.bytesWritten ?? file.bytesRead) / size;
+      control.onProgress?.('Reading', Math.min(fraction, 1));
+      if (unzip) checkDecompressed(name, (given += chunk.length));
+      yield chunk;
+    }
+  } catch (error) {
+    rethrowAsDamaged(error, { name, path });
+  } finally {
+    file.destroy();
+  }
+}
+
+/** gzip states no size beyond 4 GiB, so it is projected from the start. Deflate shrinks nothing over 1,032 times. */
+async function checkExpansion(path: string, size: number): Promise<void> {
+  if (size * 1032 <= limits.decompressedBytes) return;
+  let [given, fraction] = [0, 1];
+  for await (const chunk of chunksOf(path, size, true, { onProgress: (_, share) => (fraction = share) }))
+    if ((given += chunk.length) >= 128 << 20) break;
+  checkDecompressed(basename(path), given / fraction);
+}
+
+/** `verbatim` takes a file that starts as gzip does for what it is, as raw values may. */
+export async function openSource(path: string, verbatim = false): Promise<Source> {
+  const status = await stat(path).catch((error: unknown) => rethrowFileError(error, 'read', path));
+  if (!status.isFile()) {
+    throw inputError(
+      `Cannot read ${path}: it is ${status.isDirectory() ? 'a folder' : 'a pipe or a device'}, not a file.`,
+    );
+  }
+  const { size } = status;
+  const file = { path, name: basename(path) };
+  const plain = await withHead({
+    ...file,
+    bytes: size,
+    offset: 0,
+    chunks: (control) => chunksOf(path, size, false, control),
+  });
+  const isGzip = plain.head.toString('latin1', 0, 3) === '\x1f\x8b\x08';
+  if (!isGzip || (verbatim && !/\.gz$/i.test(path))) return plain;
+  await checkExpansion(path, size);
+  return withHead({ ...file, bytes: Infinity, chunks: (control) => chunksOf(path, size, true, control) });
+}
+
+/** `count` items of `itemBytes` each from `start` on, in pieces of whole items that are aligned for any type. */
+export async function* itemsOf(
+  source: Source,
+  start: number,
+  count: number,
+  itemBytes: number,
+  control: Control,
+): AsyncGenerator<Buffer<ArrayBuffer>> {
+  let [toSkip, left] = [start, count];
+  let rest: Buffer = Buffer.alloc(0);
+  for await (const chunk of source.chunks(control)) {
+    rest = Buffer.concat([rest, chunk.subarray(toSkip)]);
+    toSkip = Math.max(0, toSkip - chunk.length);
+    const items = Math.min(left, Math.floor(rest.length / itemBytes));
+    if (items > 0) yield Buffer.from(new Uint8Array(rest.subarray(0, items * itemBytes)).buffer);
+    left -= items;
+    // What follows is still read, since a checksum comes last.
+    rest = left > 0 ? rest.subarray(items * itemBytes) : Buffer.alloc(0);
+  }
+  if (left > 0) throw inputError(`${source.name} is truncated: it ends before its last value.`);
 }

@@ -8,13 +8,13 @@ import { rethrowFileError } from '../core/errors';
 
 export type Pieces = Iterable<string | Uint8Array>;
 
-/** Writes beside the target and then renames, so that a failure leaves an earlier file whole. */
+/** Writes beside the target and then renames, so that a failure or a power cut leaves an earlier file whole. */
 export async function writeFile(path: string, pieces: Pieces, signal?: AbortSignal): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
   const write = (target: string): Promise<void> =>
     pipeline(
       Readable.from(pieces, { highWaterMark: 1 }),
-      createWriteStream(target, { mode: existing?.mode }),
+      createWriteStream(target, { mode: existing?.mode, flush: target !== path }),
       { signal },
     );
   try {

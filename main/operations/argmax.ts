@@ -1,8 +1,8 @@
 import { formatShape } from '../../common/units';
 import { plottable, type Chart } from '../core/chart';
-import type { Dataset } from '../core/dataset';
+import { columnName, type Dataset } from '../core/dataset';
 import { dtypes, orders } from '../core/dtypes';
-import { inputError } from '../core/errors';
+import { inputError, quote } from '../core/errors';
 import { choice, flag, integer, withDefault, type ValuesOf } from '../core/fields';
 import { matrixIn, readRows, runTask } from '../core/native';
 import type { Bundle } from '../core/native-types';
@@ -110,6 +110,12 @@ export const argmax: Operation<typeof parameters, typeof sizes> = {
     const notices: string[] = [];
     if (labelColumns.some(({ position }, rank) => position < matrix.columns + rank)) {
       notices.push('Columns are counted among the numeric ones, leaving out those of text.');
+    }
+    const [empty] = dataset.emptyColumns ?? [];
+    if (empty !== undefined && chosen.axis === 'row' && chosen.nan === 'propagate') {
+      notices.push(
+        `Column ${quote(columnName(dataset, empty))} is empty, so a NaN wins every row. Skip NaN, or name it as a text column.`,
+      );
     }
     if (matrix.columns === 1 && matrix.rows > 1 && chosen.axis === 'row') {
       notices.push('Each row has one value. For the extremum of the whole column, set the axis to column.');

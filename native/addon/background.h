@@ -15,6 +15,16 @@ inline Napi::Error toJsError(Napi::Env env, const Error& error) {
   return converted;
 }
 
+// Runs `work` on this thread, and keeps the code and the field of what it throws.
+template <class Work>
+auto withJsErrors(Napi::Env env, Work work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw toJsError(env, error);
+  }
+}
+
 // Runs `work` off the main thread, and gives a promise of `convert(env, result)`.
 template <class Work, class Convert>
 Napi::Promise inBackground(Napi::Env env, Work work, Convert convert) {

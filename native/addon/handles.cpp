@@ -37,6 +37,7 @@ Napi::Object MatrixHandle::wrap(Napi::Env env, MatrixPtr matrix) {
   object["rows"] = static_cast<double>(matrix->rows);
   object["columns"] = static_cast<double>(matrix->columns);
   object["bytes"] = static_cast<double>(matrix->bytes());
+  object["isMapped"] = matrix->buffer().isFile();
   object["dtype"] = nameOf(matrix->dtype);
   object["order"] = matrix->order == Order::row ? "row" : "column";
   Unwrap(object)->matrix_ = std::move(matrix);
@@ -58,6 +59,7 @@ Napi::Value MatrixHandle::readBlock(const Napi::CallbackInfo& call) {
   auto page =
       newPage(call.Env(), matrix->contains(block), block.rows * block.columns * sizeOf(matrix->dtype));
   matrix->copyBlock(block, page.Data());
+  withJsErrors(call.Env(), [&] { matrix->buffer().requireUnchanged(); });
   return page;
 }
 
@@ -66,6 +68,7 @@ Napi::Value MatrixHandle::readBytes(const Napi::CallbackInfo& call) {
   const uint64_t offset = toCount(call[0]), bytes = toCount(call[1]);
   auto page = newPage(call.Env(), offset + bytes <= matrix->bytes(), bytes);
   if (bytes > 0) std::memcpy(page.Data(), matrix->data() + offset, bytes);
+  withJsErrors(call.Env(), [&] { matrix->buffer().requireUnchanged(); });
   return page;
 }
 
@@ -95,22 +98,32 @@ BuilderHandle::BuilderHandle(const Napi::CallbackInfo& call)
 
 void BuilderHandle::append(const Napi::CallbackInfo& call) {
   const auto rows = call[0].As<Napi::TypedArray>();
-  try {
-    builder_.append(static_cast<std::byte*>(rows.ArrayBuffer().Data()) + rows.ByteOffset(),
-                    rows.ByteLength());
-  } catch (const Error& error) {
-    throw toJsError(call.Env(), error);
-  }
+  const auto* first = static_cast<std::byte*>(rows.ArrayBuffer().Data()) + rows.ByteOffset();
+  withJsErrors(call.Env(), [&] { builder_.append(first, rows.ByteLength()); });
 }
 
 Napi::Value BuilderHandle::finish(const Napi::CallbackInfo& call) {
-  return MatrixHandle::wrap(call.Env(), builder_.finish());
+  return MatrixHandle::wrap(call.Env(), builder_.finish(call[0].ToBoolean() ? Order::column : Order::row));
 }
 
 Napi::Function JobHandle::define(Napi::Env env) {
   return DefineClass(
       env, "Job",
       {InstanceMethod<&JobHandle::cancel>("cancel"), InstanceMethod<&JobHandle::progress>("progress")});
+}
+
+std::shared_ptr<Job> JobHandle::unwrap(Napi::Value value, const Bundle& inputs) {
+  JobHandle& handle = *Unwrap(value.As<Napi::Object>());
+  for (const auto& [name, matrix] : inputs.matrices) handle.inputs_.push_back(matrix);
+  return handle.job_;
+}
+
+Napi::Value JobHandle::progress(const Napi::CallbackInfo& call) {
+  for (const auto& input : inputs_) {
+    const MatrixPtr matrix = input.lock();
+    if (matrix && matrix->buffer().hasChanged()) job_->cancel();
+  }
+  return Napi::Number::New(call.Env(), job_->progress());
 }
 
 }  // namespace warpbench

@@ -3,8 +3,11 @@
 
 #include <napi.h>
 
+#include <vector>
+
 #include "runtime/job.h"
 #include "runtime/matrix.h"
+#include "runtime/operation.h"
 
 namespace warpbench {
 
@@ -41,17 +44,18 @@ class BuilderHandle : public Napi::ObjectWrap<BuilderHandle> {
 class JobHandle : public Napi::ObjectWrap<JobHandle> {
  public:
   static Napi::Function define(Napi::Env env);
-  static std::shared_ptr<Job> unwrap(Napi::Value value) { return Unwrap(value.As<Napi::Object>())->job_; }
+  // The job is cancelled if a file behind one of `inputs` changes, since work on its remains may never end.
+  static std::shared_ptr<Job> unwrap(Napi::Value value, const Bundle& inputs = {});
 
   explicit JobHandle(const Napi::CallbackInfo& call) : ObjectWrap(call) {}
 
  private:
   void cancel(const Napi::CallbackInfo&) { job_->cancel(); }
-  Napi::Value progress(const Napi::CallbackInfo& call) {
-    return Napi::Number::New(call.Env(), job_->progress());
-  }
+  // JavaScript calls this ten times a second, so it also looks at the files.
+  Napi::Value progress(const Napi::CallbackInfo& call);
 
   std::shared_ptr<Job> job_ = std::make_shared<Job>();
+  std::vector<std::weak_ptr<const Matrix>> inputs_;
 };
 
 }  // namespace warpbench

@@ -21,6 +21,27 @@ struct Request {
   explicit Request(const Napi::CallbackInfo& call)
       : operation(&operationNamed(toText(call[0]))), entry(toText(call[1])), bundle(toBundle(call[2])) {}
 
+  // Gives no answer from a mapped file that was written to before `work` or during it.
+  template <class Work>
+  auto onUnchangedData(Work work) const {
+    const auto check = [this] {
+      for (const auto& [name, matrix] : bundle.matrices) matrix->buffer().requireUnchanged();
+    };
+    check();
+    try {
+      auto result = work();
+      check();
+      return result;
+    } catch (...) {
+      check();  // The change is the likelier cause.
+      throw;
+    }
+  }
+
+  Bundle runTask(Job& job) const {
+    return onUnchangedData([&] { return lookUp(operation->tasks, entry)(bundle, job); });
+  }
+
   const Operation* operation;
   std::string entry;
   Bundle bundle;
@@ -34,28 +55,34 @@ Napi::Value mapFile(const Napi::CallbackInfo& call) {
 }
 
 Napi::Value task(const Napi::CallbackInfo& call) {
-  return promiseOf(call, [request = Request(call), job = JobHandle::unwrap(call[3])] {
-    return lookUp(request.operation->tasks, request.entry)(request.bundle, *job);
-  });
+  const Request request(call);
+  return promiseOf(
+      call, [request, job = JobHandle::unwrap(call[3], request.bundle)] { return request.runTask(*job); });
 }
 
 Napi::Value taskNow(const Napi::CallbackInfo& call) {
   const Request request(call);
   Job job;
-  return toJs(call.Env(), lookUp(request.operation->tasks, request.entry)(request.bundle, job));
+  return toJs(call.Env(), withJsErrors(call.Env(), [&] { return request.runTask(job); }));
 }
 
 Napi::Value runCpu(const Napi::CallbackInfo& call) {
-  return promiseOf(call, [request = Request(call), settings = toSettings(call[3]),
-                          job = JobHandle::unwrap(call[4])] {
-    return runOnCpu(lookUp(request.operation->cpuVariants, request.entry), request.bundle, settings, *job);
+  const Request request(call);
+  return promiseOf(call, [request, settings = toSettings(call[3]),
+                          job = JobHandle::unwrap(call[4], request.bundle)] {
+    return request.onUnchangedData([&] {
+      return runOnCpu(lookUp(request.operation->cpuVariants, request.entry), request.bundle, settings, *job);
+    });
   });
 }
 
 Napi::Value runGpu(const Napi::CallbackInfo& call) {
-  return promiseOf(call, [request = Request(call), settings = toSettings(call[3]),
-                          job = JobHandle::unwrap(call[4])] {
-    return runOnGpu(lookUp(request.operation->gpuVariants, request.entry), request.bundle, settings, *job);
+  const Request request(call);
+  return promiseOf(call, [request, settings = toSettings(call[3]),
+                          job = JobHandle::unwrap(call[4], request.bundle)] {
+    return request.onUnchangedData([&] {
+      return runOnGpu(lookUp(request.operation->gpuVariants, request.entry), request.bundle, settings, *job);
+    });
   });
 }
 
@@ -82,6 +109,8 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["cpuThreads"] = hardwareThreads();
   exports["cpuVectors"] = nameOf(vectorLevel());
   exports["surveyGpus"] = Napi::Function::New(env, gpus);
+  exports["fatalGpuError"] = Napi::Function::New(
+      env, [](const Napi::CallbackInfo& call) { return Napi::String::New(call.Env(), fatalGpuError()); });
   exports["tidyPool"] = Napi::Function::New(env, pool);
   exports["mapFile"] = Napi::Function::New(env, mapFile);
   exports["task"] = Napi::Function::New(env, task);

@@ -2,8 +2,25 @@
 
 #include <array>
 #include <cstdio>
+#include <mutex>
 
 namespace warpbench {
+namespace {
+
+std::mutex fatalMutex;
+std::string fatalMessage;
+
+}  // namespace
+
+std::string fatalGpuError() {
+  const std::lock_guard lock(fatalMutex);
+  return fatalMessage;
+}
+
+void noteFatalGpuError(const std::string& message) {
+  const std::lock_guard lock(fatalMutex);
+  if (fatalMessage.empty()) fatalMessage = message;
+}
 
 std::string describeBytes(uint64_t bytes) {
   if (bytes < 1024) return std::to_string(bytes) + " B";

@@ -14,6 +14,7 @@ inline constexpr const char* cancelled = "cancelled";
 inline constexpr const char* outOfMemory = "out-of-memory";
 inline constexpr const char* noGpu = "no-gpu";
 inline constexpr const char* cuda = "cuda";
+inline constexpr const char* gpuLost = "gpu-lost";
 inline constexpr const char* internal = "internal";
 }  // namespace errorCode
 
@@ -26,6 +27,10 @@ class Error : public std::runtime_error {
   const char* code;
   std::string field;
 };
+
+// The first error that left CUDA unusable for the rest of the process, or empty text.
+std::string fatalGpuError();
+void noteFatalGpuError(const std::string& message);
 
 // "1.50 GiB", for messages.
 std::string describeBytes(uint64_t bytes);

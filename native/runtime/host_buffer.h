@@ -6,9 +6,10 @@
 #include <string>
 #include <utility>
 
+#include "runtime/system/pages.h"
+
 namespace warpbench {
 
-uint64_t physicalMemoryBytes();
 // The most that a result may take, and its name in a message.
 inline uint64_t hostRoom() { return physicalMemoryBytes() / 2; }
 inline constexpr const char* hostMemory = "half of this computer's memory";
@@ -28,6 +29,10 @@ class HostBuffer {
 
   // Enlarges an allocated buffer and keeps its contents. `data()` may move.
   void grow(uint64_t bytes);
+
+  // Whether this is a file that has been written to since it was mapped.
+  bool hasChanged() const { return file_ && file_->hasChanged(); }
+  void requireUnchanged() const;
 
   std::byte* data() const { return data_; }
   uint64_t size() const { return size_; }
@@ -55,6 +60,7 @@ class HostBuffer {
   std::byte* data_;
   uint64_t size_;
   Origin origin_;
+  std::unique_ptr<MappedFile> file_;
 };
 
 // A zero-filled working array whose length depends on the data.

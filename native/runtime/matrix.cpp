@@ -21,7 +21,10 @@ MatrixPtr Matrix::fromFile(const std::string& path, Layout layout, uint64_t offs
     throw Error(errorCode::input, path + " is shorter than its shape needs.");
   }
   const uint64_t width = sizeOf(layout.dtype);
-  if (!bigEndian && offset % width == 0) return std::make_shared<Matrix>(layout, std::move(file), offset);
+  // A copy this small takes no time to notice, and stays usable whatever becomes of the file.
+  const bool isLarge = layout.bytes() > (64 << 20);
+  if (isLarge && !bigEndian && offset % width == 0)
+    return std::make_shared<Matrix>(layout, std::move(file), offset);
 
   const auto matrix = allocate(layout);
   parallelRanges(job, hardwareThreads(), layout.elements(), 1 << 20, [&](uint64_t begin, uint64_t end) {
@@ -30,6 +33,7 @@ MatrixPtr Matrix::fromFile(const std::string& path, Layout layout, uint64_t offs
     if (!bigEndian) return;
     for (uint64_t i = 0; i < end - begin; ++i) std::reverse(first + i * width, first + (i + 1) * width);
   });
+  file->requireUnchanged();
   return matrix;
 }
 
@@ -55,9 +59,9 @@ void MatrixBuilder::append(const void* rows, uint64_t bytes) {
   filled_ += bytes;
 }
 
-MatrixPtr MatrixBuilder::finish() {
+MatrixPtr MatrixBuilder::finish(Order order) {
   const uint64_t rows = std::exchange(filled_, 0) / (columns_ * sizeOf(dtype_));
-  return std::make_shared<Matrix>(Layout{rows, columns_, dtype_},
+  return std::make_shared<Matrix>(Layout{rows, columns_, dtype_, order},
                                   std::exchange(buffer_, HostBuffer::allocate(0)));
 }
 

@@ -46,7 +46,7 @@ class Matrix : public Layout {
     std::ranges::copy(items, matrix->data<Item>());
     return matrix;
   }
-  // Maps the file in place. Only data that is misaligned or big-endian is copied.
+  // Maps the file in place. Only data that is small, misaligned or big-endian is copied.
   static MatrixPtr fromFile(const std::string& path, Layout layout, uint64_t offset, bool bigEndian,
                             Job& job);
 
@@ -75,12 +75,12 @@ class Matrix : public Layout {
   uint64_t offset_;
 };
 
-// Collects rows whose number is not known in advance.
+// Collects values, in the order that they are stored in, whose number is not known in advance.
 class MatrixBuilder {
  public:
   MatrixBuilder(Dtype dtype, uint64_t columns) : dtype_(dtype), columns_(columns) {}
   void append(const void* rows, uint64_t bytes);
-  MatrixPtr finish();
+  MatrixPtr finish(Order order = Order::row);
 
  private:
   Dtype dtype_;

@@ -5,32 +5,44 @@
   import type { Bench } from '../state/bench.svelte';
   import { request } from '../state/bridge';
   import Grid from '../widgets/Grid.svelte';
-  import ReadOptions from './ReadOptions.svelte';
+  import Notices from '../widgets/Notices.svelte';
 
   const { bench, file }: { bench: Bench; file: FileSummary } = $props();
   const id = $derived(file.id);
   const data = $derived(file.data);
-  const fields = $derived(file.format ? bench.catalogue.readOptions[file.format] : []);
+  const isRecord = $derived(/\.json$/i.test(file.name));
 </script>
 
 <div class="data">
   <header>
-    <h3 class="clip" title={file.path}>{file.name}</h3>
+    <div class="title">
+      <h3 class="clip" title={file.path}>{file.name}</h3>
+      {#if !data && !file.failure}
+        <button
+          disabled={bench.workspace.activity !== undefined}
+          onclick={() => bench.attempt(request('reload', id))}
+        >
+          Load
+        </button>
+      {/if}
+      {#if file.path && !isRecord && file.onDisk !== 'gone'}
+        <button onclick={() => (bench.importing = id)}>Import options…</button>
+      {/if}
+    </div>
     {#if data}
       <p class="muted">
         {formatShape(data.shape)} · {data.dtype} · {data.order} order · {formatBytes(data.bytes)}
       </p>
-      {#each data.notices as notice, index (index)}<p class="notice">{notice}</p>{/each}
+      <Notices notices={data.notices} />
     {/if}
     {#if file.failure}
       <p class="failure" role="alert">
         {file.failure.message}{data ? ' The earlier reading is still open.' : ''}
       </p>
     {/if}
-    {#if fields.length > 0}<ReadOptions {bench} {file} {fields} />{/if}
   </header>
   {#if data}
-    {#key `${data.fingerprint} ${JSON.stringify(data.names)}`}
+    {#key data.reading}
       <Grid
         label="Data preview"
         rows={data.rows}
@@ -55,7 +67,14 @@
     padding: 12px 14px;
     border-bottom: 1px solid var(--line);
   }
+  .title {
+    display: flex;
+    gap: 6px;
+    align-items: center;
+    min-height: 26px;
+  }
   h3 {
+    flex: 1;
     font-size: 14px;
   }
 </style>

@@ -12,7 +12,7 @@
   const { bench }: { bench: Bench } = $props();
   const form = $derived(bench.form);
 
-  const fingerprint = $derived(bench.file?.data?.fingerprint);
+  const fingerprint = $derived(bench.file?.data && bench.file.data.fingerprint + bench.file.data.reading);
   // Finished work may change the plan, as Autotune does.
   const isBusy = $derived(bench.workspace.activity !== undefined);
   let finished = $state(0);

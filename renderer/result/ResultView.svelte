@@ -46,7 +46,9 @@
       <span class="muted">
         {rows < table.rows ? `The first ${formatCount(rows)} of ` : ''}{countOf(table.rows, 'row')}{picks
           ? '. Select one to plot it.'
-          : ''}
+          : rows < table.rows
+            ? '. Run again gives all of them.'
+            : ''}
       </span>
     </div>
     {#key table}

@@ -1,12 +1,29 @@
 <script lang="ts">
+  import ImportDialog from '../data/ImportDialog.svelte';
   import OperationPanel from '../operation/OperationPanel.svelte';
   import Sidebar from '../sidebar/Sidebar.svelte';
   import type { Bench } from '../state/bench.svelte';
+  import { request } from '../state/bridge';
   import MainPanel from './MainPanel.svelte';
   import StatusBar from './StatusBar.svelte';
 
   const { bench }: { bench: Bench } = $props();
   let dragging = $state(false);
+
+  const importing = $derived(bench.workspace.files.filter(({ id }) => id === bench.importing));
+  $effect(() => {
+    void request('saveForm', bench.savedForm);
+  });
+
+  function onpaste(event: ClipboardEvent): void {
+    if (event.target instanceof HTMLInputElement || bench.importing !== undefined) return;
+    event.preventDefault();
+    const files = [...(event.clipboardData?.files ?? [])];
+    const text = event.clipboardData?.getData('text/plain') ?? '';
+    // A spreadsheet also puts a picture of its cells there, which arrives as a file.
+    if (files.length > 0 && text === '') bench.openDropped(files);
+    else bench.attempt(request('paste', text));
+  }
 
   function ondragover(event: DragEvent): void {
     if (!event.dataTransfer?.types.includes('Files')) return;
@@ -25,6 +42,7 @@
 <svelte:window
   {ondragover}
   {ondrop}
+  {onpaste}
   ondragleave={({ relatedTarget }) => (dragging &&= relatedTarget !== null)}
 />
 
@@ -34,6 +52,7 @@
   <MainPanel {bench} />
   <StatusBar {bench} />
 </div>
+{#each importing as file (file.id)}<ImportDialog {bench} {file} />{/each}
 
 <style>
   .app {

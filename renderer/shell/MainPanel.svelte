@@ -9,6 +9,7 @@
   import { request } from '../state/bridge';
   import { Fetched } from '../state/fetched.svelte';
   import TimelineView from '../timeline/TimelineView.svelte';
+  import Banners from './Banners.svelte';
   import ExportMenu from './ExportMenu.svelte';
   import RunHeader from './RunHeader.svelte';
   import Welcome from './Welcome.svelte';
@@ -24,8 +25,9 @@
     ['compare', 'Compare'],
   ];
   const origin = $derived(bench.run?.origin);
+  const isWhole = $derived(bench.run?.whole ?? false);
   const shown = new Fetched(() => {
-    const [id, whole] = [bench.runId, origin === 'here'];
+    const [id, whole] = [bench.runId, isWhole];
     return id === undefined ? undefined : request('record', id).then((record) => ({ id, whole, record }));
   });
   $effect(() => {
@@ -52,15 +54,10 @@
     <ExportMenu {bench} />
   </nav>
   <div>
-    {#if bench.failure}
-      <div class="failure banner" role="alert">
-        {bench.failure.message}
-        <button class="quiet" onclick={() => (bench.failure = undefined)}>Dismiss</button>
-      </div>
-    {/if}
+    <Banners {bench} />
     {#if bench.showsRun && shown.value}<RunHeader
         record={shown.value.record}
-        recorded={!shown.value.whole}
+        recorded={origin !== 'here'}
       />{/if}
   </div>
 
@@ -115,14 +112,6 @@
   .tab[aria-current='true'] {
     box-shadow: inset 0 -2px var(--accent);
     color: var(--text);
-  }
-  .banner {
-    display: flex;
-    gap: 12px;
-    align-items: center;
-    justify-content: space-between;
-    padding-left: 14px;
-    border-radius: 0;
   }
   .empty {
     place-self: center;

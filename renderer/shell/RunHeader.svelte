@@ -3,6 +3,7 @@
   import { describeSplit, labelOf, splitTime } from '../../common/time-split';
   import { formatDuration, formatShape } from '../../common/units';
   import type { RunRecord } from '../../main/engine/record';
+  import Notices from '../widgets/Notices.svelte';
 
   const { record, recorded }: { record: RunRecord; recorded: boolean } = $props();
   const { input } = $derived(record);
@@ -31,7 +32,7 @@
   {#if record.verification}<p class={record.verified === 'failed' ? 'failure' : 'muted'}>
       {describeVerification(record)}
     </p>{/if}
-  {#each record.notices as notice, index (index)}<p class="notice">{notice}</p>{/each}
+  <Notices notices={record.notices} />
 </header>
 
 <style>
@@ -62,7 +63,7 @@
     background: var(--note-fill);
     color: var(--text);
   }
-  .notice,
+  header > :global(.notice),
   .failure {
     margin-top: 4px;
   }

@@ -6,8 +6,8 @@
 
 <div class="welcome">
   <div class="drop">
-    <h1>Drop a matrix here</h1>
-    <p class="muted">CSV, TSV, .npy or raw binary, or a run record</p>
+    <h1>Drop a matrix here, or paste cells</h1>
+    <p class="muted">CSV or other text, .npy, .npz, Parquet, Arrow, raw binary, or a run record</p>
     <button
       onclick={() => {
         bench.obey({ action: 'open' });
@@ -15,6 +15,16 @@
     >
       Open a file…
     </button>
+    {#if bench.workspace.recent.length > 0}
+      <p class="recent muted">
+        Recent:
+        {#each bench.workspace.recent.slice(0, 4) as path, place (path)}
+          <button class="quiet clip" title={path} onclick={() => bench.obey({ action: 'recent', place })}>
+            {path.split(/[\\/]/).at(-1)}
+          </button>
+        {/each}
+      </p>
+    {/if}
   </div>
   <h2>Or start from an example</h2>
   <ul>
@@ -59,11 +69,18 @@
     gap: 6px;
     justify-items: center;
     margin-bottom: 18px;
-    padding: 52px 16px;
+    grid-template-columns: minmax(0, 1fr);
+    padding: clamp(16px, 4vh, 52px) 16px;
     border: 1.5px dashed var(--edge);
     border-radius: 8px;
   }
-  .drop button {
+  .recent {
+    display: flex;
+    align-items: center;
+    max-width: 100%;
+    margin-top: 6px;
+  }
+  .drop > button {
     margin-top: 10px;
   }
   h1 {

@@ -6,14 +6,20 @@
     onchoose: () => void;
     removeLabel: string;
     onremove: () => void;
+    rename?: { label: string; start: () => void };
     children: Snippet;
   }
-  const { chosen, onchoose, removeLabel, onremove, children }: Props = $props();
+  const { chosen, onchoose, removeLabel, onremove, rename, children }: Props = $props();
 </script>
 
 <li class={{ chosen }}>
   <button class="body" aria-current={chosen} onclick={onchoose}>{@render children()}</button>
-  <button class="quiet remove" aria-label={removeLabel} title={removeLabel} onclick={onremove}>×</button>
+  <div>
+    <button class="quiet" aria-label={removeLabel} title={removeLabel} onclick={onremove}>×</button>
+    {#if rename}<button class="quiet" aria-label={rename.label} title={rename.label} onclick={rename.start}>
+        ✎
+      </button>{/if}
+  </div>
 </li>
 
 <style>
@@ -38,14 +44,18 @@
   .body > :global(:not(:first-child)) {
     font-size: 11.5px;
   }
-  .remove {
+  div {
+    display: grid;
+    align-content: start;
     margin-top: 4px;
-    padding: 0 4px;
-    color: var(--muted);
     opacity: 0;
   }
-  li:hover .remove,
-  li:focus-within .remove {
+  div button {
+    padding: 0 4px;
+    color: var(--muted);
+  }
+  li:hover div,
+  li:focus-within div {
     opacity: 1;
   }
 </style>

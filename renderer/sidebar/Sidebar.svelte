@@ -1,11 +1,13 @@
 <script lang="ts">
   import { studyTitles } from '../../common/lab/study-view';
-  import { formatDuration, formatShape } from '../../common/units';
+  import { formatBytes, formatShape } from '../../common/units';
   import type { Bench } from '../state/bench.svelte';
   import { request } from '../state/bridge';
   import Entry from './Entry.svelte';
+  import RunEntry from './RunEntry.svelte';
 
   const { bench }: { bench: Bench } = $props();
+  const { memory, disk } = $derived(bench.workspace.usage);
 </script>
 
 <aside>
@@ -23,7 +25,7 @@
       </button>
     </header>
     <ul>
-      {#each bench.workspace.files as { id, name, path, data } (id)}
+      {#each bench.workspace.files as { id, name, path, data, failure, onDisk } (id)}
         <Entry
           chosen={id === bench.fileId}
           onchoose={() => {
@@ -36,9 +38,11 @@
         >
           <strong class="clip" title={path}>{name}</strong>
           {#if data}
-            <span class="muted clip">{formatShape(data.shape)} · {data.dtype}</span>
+            <span class="muted clip">
+              {formatShape(data.shape)} · {data.dtype}{onDisk === 'changed' ? ' · changed' : ''}
+            </span>
           {:else}
-            <span class="wrong">Not read</span>
+            <span class={failure ? 'wrong' : 'muted'}>{onDisk === 'gone' ? 'Not found' : 'Not read'}</span>
           {/if}
         </Entry>
       {:else}
@@ -76,33 +80,20 @@
     <header><h2>Runs</h2></header>
     <ul>
       {#each bench.workspace.runs.toReversed() as run (run.id)}
-        <Entry
-          chosen={run.id === bench.runId}
-          onchoose={() => {
-            bench.showRun(run.id);
-          }}
-          removeLabel="Remove run {run.id}"
-          onremove={() => {
-            bench.attempt(request('removeRun', run.id));
-          }}
-        >
-          <span class="ends">
-            <span class="clip"><span class="muted">{run.id}</span> <strong>{run.variant}</strong></span>
-            <span title="Wall time">{formatDuration(run.totals.wallMs)}</span>
-          </span>
-          <span class="ends muted">
-            <span class="clip">{run.operation} · {run.backend === 'cpu' ? 'CPU' : 'GPU'}</span>
-            {#if run.backend === 'cuda'}<span>kernel {formatDuration(run.totals.kernelMs)}</span>{/if}
-          </span>
-          <span class="muted clip" title={run.deviceName}>
-            {run.origin === 'here' ? run.dataName : `Recorded: ${run.deviceName.replace(/^NVIDIA /, '')}`}
-          </span>
-          {#if run.verified === 'failed'}<span class="wrong">Verification failed</span>{/if}
-        </Entry>
+        <RunEntry {bench} {run} />
       {:else}
         <li class="muted empty">No runs yet.</li>
       {/each}
     </ul>
+    {#if bench.workspace.runs.length > 0}
+      <p
+        class="muted usage"
+        title="Past the first limit the oldest runs keep only a preview. Past the second, the oldest unnamed runs are removed."
+      >
+        <span>In memory</span><span>{formatBytes(memory.used)} of {formatBytes(memory.most)}</span>
+        <span>On disk</span><span>{formatBytes(disk.used)} of {formatBytes(disk.most)}</span>
+      </p>
+    {/if}
   </section>
 </aside>
 
@@ -138,10 +129,17 @@
   .empty {
     padding: 4px 12px;
   }
-  .ends {
-    display: flex;
-    gap: 6px;
+  .usage {
+    display: grid;
+    grid-template-columns: auto auto;
     justify-content: space-between;
+    margin-top: auto;
+    padding: 6px 12px;
+    border-top: 1px solid var(--line);
+    font-size: 11.5px;
+  }
+  .usage :nth-child(even) {
+    text-align: right;
   }
   .wrong {
     color: var(--danger);

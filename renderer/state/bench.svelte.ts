@@ -8,6 +8,7 @@ import type { Experiment } from '../../main/engine/lab/lab';
 import type { StudySummary } from '../../main/engine/lab/study-list';
 import type { FileSummary } from '../../main/engine/open-files';
 import type { RunSummary } from '../../main/engine/run-list';
+import type { Form } from '../../main/engine/storage/session';
 import type { WorkspaceState } from '../../main/engine/workspace';
 import { chartImage } from '../charts/plotly';
 import { failureOf, request, unwrap } from './bridge';
@@ -15,11 +16,28 @@ import { RunForm } from './form.svelte';
 
 const tabOf = ({ study }: StudySummary): Tab => (study === 'sweep' ? 'sweep' : 'compare');
 
+const unused = { used: 0, most: 0 };
+const emptyWorkspace: WorkspaceState = {
+  ...{ files: [], runs: [], studies: [], recent: [], notices: [] },
+  usage: { memory: unused, disk: unused },
+  focus: { turn: 0 },
+};
+
+const withoutUnset = (values: FormValues): Form['values'] =>
+  Object.fromEntries(
+    Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])),
+  );
+
 export class Bench {
-  workspace = $state.raw<WorkspaceState>({ files: [], runs: [], studies: [], focus: { turn: 0 } });
+  workspace = $state.raw(emptyWorkspace);
   fileId = $state<number>();
   runId = $state<number>();
   studyId = $state<number>();
+  /** The file whose import dialog is open. */
+  importing = $state<number>();
+  /** Those whose dialog has been shown since they were last read. */
+  private reviewed: number[] = [];
+  private readonly filePlace = $derived(this.workspace.files.findIndex(({ id }) => id === this.fileId));
   tab = $state<Tab>('data');
   tableName = $state('');
   /** Of the latest run from the form, which shows it. */
@@ -63,6 +81,23 @@ export class Bench {
     return this.file?.data !== undefined && !this.workspace.activity;
   }
 
+  get savedForm(): Form {
+    const { operationName, values, sweepValues } = this.form;
+    return {
+      operation: operationName,
+      values: withoutUnset(values),
+      sweepValues: withoutUnset(sweepValues),
+      file: this.filePlace < 0 ? undefined : this.filePlace,
+    };
+  }
+
+  restore({ operation, values, sweepValues, file }: Form): void {
+    if (this.catalogue.operations.some(({ name }) => name === operation)) this.form.operationName = operation;
+    this.form.values = values;
+    this.form.sweepValues = sweepValues;
+    if (this.workspace.focus.turn === 0) this.fileId = this.workspace.files[file ?? -1]?.id ?? this.fileId;
+  }
+
   receive(state: WorkspaceState): void {
     const { turn, file, run, study } = state.focus;
     const isNew = turn > this.workspace.focus.turn;
@@ -73,6 +108,26 @@ export class Bench {
     if (isNew && study !== undefined) this.showStudy(study);
     if (!this.file) this.fileId = state.files.at(-1)?.id;
     if (!this.run) this.runId = state.runs.at(-1)?.id;
+    if (isNew) this.reviewed = this.reviewed.filter((id) => id !== file);
+    this.importing ??= state.files.find(
+      ({ id, needsReview }) => needsReview && !this.reviewed.includes(id),
+    )?.id;
+  }
+
+  import(file: number, options: FormValues): void {
+    this.closeDialog(file);
+    this.attempt(request('reread', file, options));
+  }
+
+  leaveImport(file: number): void {
+    if (this.importing !== file) return;
+    this.closeDialog(file);
+    this.attempt(request('dismissReview', file));
+  }
+
+  private closeDialog(file: number): void {
+    this.reviewed.push(file);
+    this.importing = undefined;
   }
 
   showFile(id: number): void {
@@ -109,6 +164,8 @@ export class Bench {
       (error: unknown) => {
         const failure = failureOf(error);
         if (failure.code === 'cancelled') this.status = 'Cancelled';
+        // A banner of its own explains that one.
+        else if (failure.code === 'gpu-lost') this.status = 'The GPU was lost';
         else if (fromForm) this.runFailure = failure;
         else this.failure = failure;
       },
@@ -154,6 +211,7 @@ export class Bench {
   obey(command: MenuCommand): void {
     if (command.action === 'example') this.runExample(command.operation);
     else if (command.action === 'recorded') this.openRecorded(command.operation);
+    else if (command.action === 'recent') this.attempt(request('openRecent', command.place));
     else if (command.action === 'show') this.tab = command.tab;
     else if (command.action === 'export') this.export(command.what);
     else if (command.action === 'open') this.attempt(request('chooseFiles'));

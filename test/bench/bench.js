@@ -8,6 +8,7 @@ import { adjacencyWorkloads } from './adjacency.js';
 import { argmaxWorkloads } from './argmax.js';
 import { circleWorkloads } from './circle.js';
 import { geometryGaps } from './measure.js';
+import { readingWorkloads } from './reading.js';
 import { splitsWorkloads } from './splits.js';
 import { subsetsWorkloads } from './subsets.js';
 
@@ -24,6 +25,7 @@ const chosen = [
   ...subsetsWorkloads,
   ...adjacencyWorkloads,
   ...splitsWorkloads,
+  ...readingWorkloads,
 ].filter(
   ({ name }) => filters.every((filter) => name.includes(filter)) && !(noGpuReason && name.startsWith('GPU')),
 );

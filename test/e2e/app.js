@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { _electron, test as base, expect } from '@playwright/test';
+import axe from 'axe-core';
 import { root } from '../../scripts/command.js';
 import { electronExecutable } from '../../scripts/electron.js';
 import { warpbench } from '../support/cli.js';
@@ -64,6 +65,18 @@ function driverFor(app, page, folder) {
       return chart.evaluate((element) => element.data);
     },
 
+    async expectAccessible() {
+      await page.evaluate(axe.source);
+      const { violations } = await page.evaluate(() => window.axe.run());
+      expect
+        .soft(
+          violations.map(
+            ({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 120)).slice(0, 3)}`,
+          ),
+        )
+        .toEqual([]);
+    },
+
     /** Kept only when WARPBENCH_SCREENSHOTS names a folder. */
     async screenshot(name) {
       const target = process.env.WARPBENCH_SCREENSHOTS;
@@ -92,7 +105,7 @@ export const test = base.extend({
     await use(async (...files) => {
       const app = await _electron.launch({
         executablePath: electronExecutable(),
-        args: [root, `--user-data-dir=${scratch.path('profile')}`, ...files],
+        args: [root, ...files],
         env: { ...process.env, WARPBENCH_HOME: scratch.path('home') },
       });
       apps.push(app);

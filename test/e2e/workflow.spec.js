@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { warpbench } from '../support/cli.js';
 import { hasGpu, noGpuReason, test } from './app.js';
@@ -79,6 +79,8 @@ test('load, run, read the timeline, export, and open the record again', async ({
 
   const split = await bench.split.textContent();
   await bench.app.close();
+  // As on someone else's machine.
+  rmSync(scratch.path('home'), { recursive: true });
   const reopened = await launch(recordPath);
   await expect(reopened.split).toHaveText(split);
   await expect(reopened.gridRow(5).nth(1)).toHaveText(answers[5][1]);

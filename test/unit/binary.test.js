@@ -1,8 +1,10 @@
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { dtypes } from '../../main/core/dtypes';
 import { datasetTable, openDataset } from '../../main/engine/datasets';
 import { dataWriter } from '../../main/engine/exports';
+import { previewOf } from '../../main/engine/preview';
 import { randomRows } from '../support/argmax-suite';
 import { datasetOf, failureOf, rowsOf } from '../support/engine';
 import { scratchFolder } from '../support/files';
@@ -29,14 +31,14 @@ describe('.npy', () => {
 import json, sys, numpy as np
 paths = []
 for version in (1, 2, 3):
-  for code in ("<f4", ">f8", "|i1", ">i2", "<u4", ">i8", "<u8"):
+  for code in ("<f4", ">f8", "|i1", ">i2", "<u4", ">i8", "<u8", "<f2", ">f2"):
     for order in "CF":
       paths.append(f"{sys.argv[1]}/{len(paths)}.npy")
       with open(paths[-1], "wb") as file:
         np.lib.format.write_array(file, np.array([[1, 2, 3], [4, 5, 100]], code, order=order), (version, 0))
 print(json.dumps(paths))`;
       const paths = askPython('-c', script, scratch.folder);
-      expect(paths).toHaveLength(42);
+      expect(paths).toHaveLength(54);
       for (const path of paths)
         expect((await cellsOf(path)).map((row) => row.map(Number))).toEqual([
           [1, 2, 3],
@@ -64,7 +66,19 @@ print(json.dumps(paths))`;
     ['of one number', npy(header("'<f8'", '()'), Buffer.alloc(8)), /0 dimensions/],
     ['of objects', npy(header("'|O'", '(1,)')), /pickled/],
     ['of complex numbers', npy(header("'<c16'", '(1,)')), /complex/],
-    ['of records', npy(header("[('a', '<f8')]", '(1,)')), /record array/],
+    ['of records with objects', npy(header("[('a', '|O')]", '(1,)')), /Field "a".*pickled/],
+    ['of records that claim a huge field', npy(header("[('a', '<f8', (1000000,))]", '(1,)')), /truncated/],
+    ['of gzip that claims exabytes', gzipSync(npy(header("'<f8'", '(4294967296, 4096)'))), /limit is 32 GiB/],
+    [
+      'of gzip that claims more than it holds',
+      gzipSync(npy(header("'<f8'", '(1000000, 1000)'))),
+      /truncated/,
+    ],
+    [
+      'with a huge header',
+      Buffer.from('\x93NUMPY\x02\x00\x00\x00\x20\x00'.padEnd(3 << 20), 'latin1'),
+      /over 1 MiB/,
+    ],
     ['with a negative side', npy(header("'<f8'", '(-1, 2)')), /damaged/],
     ['that is text', '1,2\n', /not a .npy file/],
   ])('refuses a file %s', async (_, content, message) => {
@@ -72,13 +86,21 @@ print(json.dumps(paths))`;
   });
 
   test('a damaged header is read or refused, and never crashes', async () => {
-    const property = fc.asyncProperty(fc.nat(80), fc.nat(255), async (at, byte) => {
-      const content = npy(header("'<i2'", '(2, 3)'), Buffer.alloc(12)).fill(byte, at, at + 1);
-      expect(['no failure', 'input']).toContain(
-        (await failureOf(cellsOf(scratch.write('damaged.npy', content)))).code,
-      );
-    });
-    await fc.assert(property, { numRuns: 300 });
+    const property = fc.asyncProperty(
+      fc.nat(110),
+      fc.nat(255),
+      fc.constantFrom(
+        header("'<i2'", '(2, 3)'),
+        header("[('a', '<f2', (2,)), ('b', '<U1'), ('c', '<M8[D]')]", '(3,)'),
+      ),
+      async (at, byte, text) => {
+        const content = npy(text, Buffer.alloc(48, 77)).fill(byte, at, at + 1);
+        expect(['no failure', 'input']).toContain(
+          (await failureOf(cellsOf(scratch.write('damaged.npy', content)))).code,
+        );
+      },
+    );
+    await fc.assert(property, { numRuns: 1000 });
   });
 
   test('any matrix reads back as it was written', async () => {
@@ -129,14 +151,37 @@ describe('raw files', () => {
   });
 });
 
-test('a missing file, a folder and another format are named', async () => {
+test('a missing file and a folder are named', async () => {
   expect(await failureOf(openDataset(scratch.path('absent.csv')))).toEqual(
     refusal(/absent\.csv: there is no such file/),
   );
   expect(await failureOf(openDataset(scratch.folder))).toEqual(refusal(/is a folder/));
-  expect(await failureOf(openDataset(scratch.write('a.npz', 'PK\x03\x04....')))).toEqual(
-    refusal(/zip archive/),
+});
+
+test.each([
+  ['a.mat', 'MATLAB 5.0 MAT-file', /a MATLAB file.*writematrix/],
+  ['a.h5', '\x89HDF\r\n', /HDF5.*h5py/],
+  ['renamed.csv', '\xd0\xcf\x11\xe0', /Excel 97.*Save the sheet as CSV/],
+  ['a.rds', gzipSync('X\n\0\0\0\x03'), /R data file.*write.csv/],
+  ['a.pkl', '\x80\x04\x95', /pickle.*numpy.save/],
+  ['a.csv.bz2', 'BZh91AY&SY', /bzip2.*Unpack/],
+  ['a.bin.gz', gzipSync('\0\0\0\0'), /compressed raw data/],
+  ['a.parquet', 'a,b\n', /not a Parquet file/],
+])('%s is refused by name, with a remedy', async (name, content, message) => {
+  expect(await failureOf(openDataset(scratch.write(name, Buffer.from(content, 'latin1'))))).toEqual(
+    refusal(message),
   );
+});
+
+test('the shapes offered for a raw file fill it, and those in its name come first', async () => {
+  const path = scratch.write('scan_12x35.bin', Buffer.alloc(16 + 4 * 420));
+  const { suggestions } = await previewOf(
+    path,
+    { dtype: 'float32', offset: '16' },
+    new AbortController().signal,
+  );
+  expect(suggestions.shape.slice(0, 2).sort()).toEqual(['12x35', '35x12']);
+  for (const shape of suggestions.shape) expect(shape.split('x').reduce((a, b) => a * b)).toBe(420);
 });
 
 test('the fingerprint follows the values and the layout', async () => {

@@ -11,7 +11,7 @@ import { commandsFor } from '../../main/engine/lab/command-line';
 import { runSweep } from '../../main/engine/lab/sweep';
 import { prepare } from '../../main/engine/prepared';
 import { readRecord } from '../../main/engine/record-file';
-import { Store } from '../../main/engine/store';
+import { Store } from '../../main/engine/storage/store';
 import { remember } from '../../main/engine/tuned-geometries';
 import { operations } from '../../main/operations';
 import { bin, warpbench } from '../support/cli';

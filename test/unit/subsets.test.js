@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { matrixOf, runTask } from '../../main/core/native';
 import { closeDataset, generateDataset } from '../../main/engine/datasets';
 import { planRun } from '../../main/engine/plan';
-import { npyHeader } from '../../main/formats/npy-header';
+import { npyHeader } from '../../main/formats/npy/header';
 import { subsets } from '../../main/operations/subsets';
 import { bin, warpbench } from '../support/cli';
 import { datasetOf, failureOf, objectsOf, run } from '../support/engine';

@@ -2,6 +2,7 @@
 import { inputError } from '../../core/errors';
 import type { RunRecord } from '../record';
 import type { Origin } from '../run-list';
+import type { Item } from '../storage/history';
 import type { Study } from './study';
 
 export interface StudySummary extends Pick<Study, 'study' | 'operation' | 'subject'> {
@@ -26,6 +27,20 @@ export class StudyList {
         },
       ]) => ({ id, study, operation, subject, origin, revision }),
     );
+  }
+
+  kept(): Item[] {
+    return [...this.entries].map(([id, { revision, origin, content }]) => ({
+      id,
+      revision,
+      kept: { origin, study: content },
+    }));
+  }
+
+  restore(items: Item[], lastId: number): void {
+    for (const { id, revision, kept } of items)
+      if ('study' in kept) this.entries.set(id, { content: kept.study, origin: kept.origin, revision });
+    this.nextId = lastId + 1;
   }
 
   /** Adds it, or replaces the one with that `id`. A record that is open already is not added twice. */

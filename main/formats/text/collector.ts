@@ -1,69 +1,35 @@
 // Turns rows of cells into a matrix and label columns in native memory.
 import { countOf } from '../../../common/units';
-import type { Contents, LabelColumn } from '../../core/dataset';
+import type { Contents } from '../../core/dataset';
 import { arrayTypes } from '../../core/dtypes';
-import { inputError, quote } from '../../core/errors';
+import { quote, WarpbenchError } from '../../core/errors';
 import { native } from '../../core/native';
 import type { MatrixBuilder } from '../../core/native-types';
-import { isIntegerText, readWithComma, readWithPoint } from './cells';
+import { labelNotices, Labels } from '../labels';
+import { bare, CellReader, isIntegerText, withComma, withPoint } from './cells';
 import type { Dialect } from './dialect';
-import { isBlank, type Row } from './rows';
+import { IntegerWatch, type TextDtype } from './integers';
+import type { Row } from './rows';
 
-export type TextDtype = 'float64' | 'int64' | 'uint64';
-
-// A JavaScript Map holds 2^24 entries.
-const mostLabels = 16_000_000;
-
-export class Labels {
-  private readonly codeOf = new Map<string, number>();
-  private readonly codes = new native.MatrixBuilder('int32', 1);
-
+/** `revised` is a reading that would take the cell, where the sample left that open. */
+export class NotANumber extends WarpbenchError {
   constructor(
-    private readonly name: string,
-    private readonly position: number,
-  ) {}
-
-  take(rows: Row[]): void {
-    const codes = Int32Array.from(rows, ({ cells }) => {
-      const label = cells[this.position]?.trim() ?? '';
-      const code = this.codeOf.get(label) ?? this.codeOf.size;
-      if (code === mostLabels)
-        throw inputError(`Column ${quote(this.name)} has over ${countOf(mostLabels, 'different text')}.`);
-      // A slice of the file's text would keep all of that text in memory.
-      if (code === this.codeOf.size) this.codeOf.set(structuredClone(label), code);
-      return code;
-    });
-    this.codes.append(codes);
+    message: string,
+    field: string,
+    readonly revised?: Dialect,
+  ) {
+    super('input', message, field);
   }
-
-  finish(): LabelColumn {
-    return {
-      name: this.name,
-      position: this.position,
-      labels: [...this.codeOf.keys()],
-      codes: this.codes.finish(),
-    };
-  }
-}
-
-/** What the numbers seen so far need of a type. */
-interface Needs {
-  /** The first integer that a float64 would round. */
-  rounded?: string;
-  onlyIntegers: boolean;
-  least: bigint;
-  greatest: bigint;
-  negative: boolean;
 }
 
 export class Collector {
+  rows = 0;
+  readonly integers = new IntegerWatch();
+  private readonly reader: CellReader;
   private readonly numeric: number[];
   private readonly labels: Labels[];
   private readonly numbers: MatrixBuilder;
-  private readonly needs: Needs = { onlyIntegers: true, least: 0n, greatest: 0n, negative: false };
-  private blanks: Row[] = [];
-  private skippedBlanks = 0;
-  private missing = 0;
+  private readonly missingIn: Float64Array;
   private firstMissing: string | undefined;
 
   constructor(
@@ -72,15 +38,16 @@ export class Collector {
     private readonly dtype: TextDtype,
   ) {
     const positions = dialect.isText.map((_, position) => position);
+    this.reader = new CellReader(dialect.marks);
     this.numeric = positions.filter((position) => !dialect.isText[position]);
     this.labels = positions
       .filter((position) => dialect.isText[position])
       .map((position) => new Labels(this.nameAt(position), position));
     this.numbers = new native.MatrixBuilder(dtype, this.numeric.length);
+    this.missingIn = new Float64Array(positions.length);
   }
 
-  take(batch: Row[]): void {
-    const rows = this.dataRows(batch);
+  take(rows: Row[]): void {
     const floats = this.toFloats(rows);
     if (this.dtype === 'float64') {
       this.numbers.append(floats);
@@ -89,122 +56,125 @@ export class Collector {
       const cells = rows.flatMap((row) => this.numeric.map((position) => row.cells[position] ?? ''));
       this.numbers.append(new arrayTypes[this.dtype](cells.map((cell, at) => exact(cell, floats[at] ?? 0))));
     }
-    for (const column of this.labels) column.take(rows);
+    for (const column of this.labels)
+      column.take(rows.map(({ cells }) => bare(cells[column.position] ?? '')));
   }
 
-  /** The integer type to read the file again with, if float64 rounded a value and that type would not. */
-  exactType(): TextDtype | undefined {
-    const { rounded, onlyIntegers, least, greatest, negative } = this.needs;
-    if (rounded === undefined || !onlyIntegers) return undefined;
-    if (least >= -(2n ** 63n) && greatest < 2n ** 63n) return 'int64';
-    return !negative && greatest < 2n ** 64n ? 'uint64' : undefined;
+  /** The notations that were met, such as thousands marks. */
+  guesses(): string[] {
+    return [...this.reader.notations].map(([notation, cell]) => `${notation}, as in ${quote(cell)}.`);
   }
 
   finish(): Contents {
     const matrix = this.numbers.finish();
     const labelColumns = this.labels.map((column) => column.finish());
-    const notices = [...this.dialect.notices];
-    if (this.skippedBlanks > 0) notices.push(`Skipped ${countOf(this.skippedBlanks, 'blank line')}.`);
+    const missing = this.missingIn.reduce((sum, count) => sum + count, 0);
+    const notices = labelNotices(labelColumns);
     if (this.firstMissing)
-      notices.push(
-        `Read ${countOf(this.missing, 'missing cell')} as NaN. The first is at ${this.firstMissing}.`,
+      notices.unshift(
+        `Read ${countOf(missing, 'missing cell')} as NaN. The first is at ${this.firstMissing}.`,
       );
-    if (labelColumns.length > 0) {
-      const names = labelColumns.slice(0, 8).map(({ name }) => quote(name));
+    if (this.integers.rounded && this.dtype === 'float64') {
       notices.push(
-        `Kept ${countOf(labelColumns.length, 'column')} as text, apart from the numbers: ${names.join(', ')}.`,
-      );
-    }
-    if (this.needs.rounded && this.dtype === 'float64') {
-      notices.push(
-        `Integers beyond 2^53 were rounded to float64, since no integer type holds every cell. The first is at ${this.needs.rounded}.`,
+        `Integers beyond 2^53 were rounded to float64, since no integer type holds every cell. The first is at ${this.integers.rounded}.`,
       );
     }
-    const names = this.dialect.header && this.numeric.map((position) => this.nameAt(position));
-    return { format: 'text', matrix, shape: [matrix.rows, matrix.columns], names, labelColumns, notices };
+    const { header } = this.dialect;
+    return {
+      format: 'text',
+      matrix,
+      shape: [matrix.rows, matrix.columns],
+      names: header && this.numeric.map((position) => this.nameAt(position)),
+      renamed: header?.renamed,
+      emptyColumns: header && this.numeric.filter((position) => this.missingIn[position] === matrix.rows),
+      labelColumns,
+      notices,
+    };
+  }
+
+  /** Frees what it holds now, which the garbage collector would not hurry to do. */
+  async discard(): Promise<void> {
+    const { matrix, labelColumns } = this.finish();
+    await Promise.all([matrix, ...labelColumns.map(({ codes }) => codes)].map((each) => each.release()));
   }
 
   private nameAt(position: number): string {
-    return this.dialect.header?.[position] ?? String(position);
+    return this.dialect.header?.names[position] ?? String(position);
   }
 
   private placeOf(row: Row, position: number): string {
     return `line ${String(row.line)}, column ${this.dialect.header ? quote(this.nameAt(position)) : String(position)}`;
   }
 
-  private dataRows(batch: Row[]): Row[] {
-    const { firstLine, header, isText, trailingDelimiter } = this.dialect;
-    const rows: Row[] = [];
-    for (const row of batch) {
-      if (row.line < firstLine || (header && row.line === firstLine)) continue;
-      if (isBlank(row)) {
-        this.blanks.push(row);
-        continue;
-      }
-      if (this.blanks.length > 0) {
-        // Between the values of a single column, a blank line is an empty cell.
-        if (isText.length === 1) for (const blank of this.blanks) rows.push(blank);
-        else this.skippedBlanks += this.blanks.length;
-        this.blanks = [];
-      }
-      if (trailingDelimiter && row.cells.length > isText.length && row.cells.at(-1)?.trim() === '')
-        row.cells.pop();
-      if (row.cells.length !== isText.length) {
-        throw inputError(
-          `${this.fileName} is ragged: line ${String(row.line)} has ${countOf(row.cells.length, 'cell')}, but line ${String(firstLine)} has ${countOf(isText.length, 'cell')}.`,
-          row.line === firstLine + 1 ? 'skipRows' : undefined,
-        );
-      }
-      rows.push(row);
-    }
-    return rows;
-  }
-
   private toFloats(rows: Row[]): Float64Array<ArrayBuffer> {
-    const { numeric, needs } = this;
-    const { readCell } = this.dialect;
+    const { numeric, integers, reader } = this;
     const floats = new Float64Array(rows.length * numeric.length);
     let next = 0;
     for (const row of rows) {
       for (const position of numeric) {
-        const value = readCell(row.cells[position] ?? '');
+        const value = reader.read(row.cells[position] ?? '');
         if (value === undefined) throw this.notANumber(row, position);
         if (!Number.isSafeInteger(value)) {
-          if (Math.abs(value) > Number.MAX_SAFE_INTEGER) this.noteLarge(row, position, value);
-          else needs.onlyIntegers = false;
+          if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) integers.onlyIntegers = false;
+          else this.noteOdd(row, position, value);
         }
-        if (Number.isNaN(value) && this.missing++ === 0) this.firstMissing = this.placeOf(row, position);
-        if (value < 0) needs.negative = true;
+        if (value < 0) integers.negative = true;
         floats[next++] = value;
       }
+      this.rows++;
     }
     return floats;
   }
 
-  private noteLarge(row: Row, position: number, value: number): void {
-    const { needs } = this;
-    const cell = row.cells[position] ?? '';
-    if (!Number.isFinite(value) || !isIntegerText(cell)) {
-      needs.onlyIntegers = false;
-      return;
-    }
-    const exact = BigInt(cell);
-    if (exact !== BigInt(value)) needs.rounded ??= this.placeOf(row, position);
-    if (exact < needs.least) needs.least = exact;
-    if (exact > needs.greatest) needs.greatest = exact;
+  private noteOdd(row: Row, position: number, value: number): void {
+    this.integers.noteLarge(row.cells[position] ?? '', value, () => this.placeOf(row, position));
+    if (!Number.isNaN(value)) return;
+    this.missingIn[position] = (this.missingIn[position] ?? 0) + 1;
+    this.firstMissing ??= this.placeOf(row, position);
   }
 
-  private notANumber(row: Row, position: number): Error {
+  private notANumber(row: Row, position: number): NotANumber {
+    const { dialect } = this;
     const cell = row.cells[position] ?? '';
-    const problem = `${this.fileName}, ${this.placeOf(row, position)}: ${quote(cell)} is not a number.`;
-    if (readWithComma(cell) !== undefined) {
-      return inputError(
-        `${problem} If its comma is a decimal mark, set the decimal mark to ",". Thousands marks must be removed.`,
+    const problem = `${this.fileName}, ${this.placeOf(row, position)}: ${quote(cell)}`;
+    const [point, comma] = [withPoint.read(cell), withComma.read(cell)];
+    if (point !== undefined && comma !== undefined)
+      return new NotANumber(
+        `${problem} may be ${String(point)} or ${String(comma)}. Set the decimal mark to "." or ",".`,
         'decimal',
       );
+    if (point !== undefined || comma !== undefined) {
+      const decimal = point === undefined ? ',' : '.';
+      const marks = {
+        ...dialect.marks,
+        decimal,
+        groups: /\..*,|,.*\.|,.*,|\..*\./.test(cell),
+        settled: true,
+      } as const;
+      const isOpen = !dialect.marks.settled || (decimal === dialect.marks.decimal && !dialect.marks.groups);
+      const guesses = [
+        ...dialect.guesses,
+        ...(decimal === dialect.marks.decimal ? [] : ['Read commas as decimal marks.']),
+      ];
+      return new NotANumber(
+        `${problem} is not a number, since the decimal mark is ${quote(dialect.marks.decimal)}. Correct it, or set the decimal mark.`,
+        'decimal',
+        isOpen ? { ...dialect, marks, guesses } : undefined,
+      );
     }
-    if (readWithPoint(cell) !== undefined)
-      return inputError(`${problem} It has a point, and the decimal mark is ",".`, 'decimal');
-    return inputError(`${problem} Correct it, or name the column as a text column.`, 'textColumns');
+    if (
+      this.numeric.length > 1 &&
+      this.numeric.every((at) => this.reader.read(row.cells[at] ?? '') === undefined)
+    )
+      return new NotANumber(
+        `${problem} is not a number, nor is any cell of that line. If the table starts there, skip the rows above it.`,
+        'skipRows',
+      );
+    const wasEmpty = this.rows > 0 && this.missingIn[position] === this.rows && this.numeric.length > 1;
+    return new NotANumber(
+      `${problem} is not a number. Correct it, name it as a missing value, or name the column as a text column.`,
+      'missing',
+      wasEmpty ? { ...dialect, isText: dialect.isText.with(position, true) } : undefined,
+    );
   }
 }

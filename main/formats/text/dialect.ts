@@ -1,145 +1,236 @@
-// Works out from a file's first rows how it is laid out: delimiter, header, and which columns are text.
-import Papa from 'papaparse';
+// Works out from a file's first lines how it is laid out.
+import { countOf } from '../../../common/units';
 import { inputError, quote } from '../../core/errors';
 import type { Control } from '../../core/native';
+import { applyColumnOptions, distinctNames, namesRows, type Names } from '../column-names';
+import { checkColumns } from '../limits';
 import type { TextOptions } from '../read-options';
 import type { Source } from '../source';
-import { readWithComma, readWithPoint, type CellReader } from './cells';
-import { forEachBatch, isBlank, linesOf, type Row } from './rows';
-
-const sampleRows = 1000;
-const sampleCells = 200_000;
+import { bare, isIntegerText, kindOf, type Marks } from './cells';
+import { commentMark, usualCommentMarks } from './comments';
+import { findDelimiter } from './delimiter';
+import { HeaderFinder, type Top } from './header';
+import { sampleOf } from './lines';
+import { findMarks } from './marks';
+import { filledWidth, isBlank, rowsOfText, spaces, type Row } from './rows';
+import { holdsText, Shape, type SampleRow } from './shape';
+import { isUnit } from './units';
 
 export interface Dialect {
   delimiter: string;
-  readCell: CellReader;
-  /** The first line that is not blank. It sets the number of columns. */
+  marks: Marks & { settled: boolean };
+  commentMarks: string[];
+  /** The lines above the table and its comments. */
+  skipRows: number;
+  /** The line that sets the number of columns. */
   firstLine: number;
-  header?: string[];
+  /** The last line of the header and its units, or 0. */
+  lastHeadLine: number;
+  headerCells?: string[];
+  header?: Names;
+  hasUnits: boolean;
+  /** Empty columns to the left of the table. */
+  margin: number;
   isText: boolean[];
-  /** Whether each line ends with a delimiter that has no column after it. */
-  trailingDelimiter: boolean;
-  notices: string[];
+  /** What the user should check. */
+  guesses: string[];
 }
 
-/** Commas come last: beside any of the others they are more likely decimal marks or part of a name. */
-async function findDelimiter(source: Source, options: TextOptions, control: Control): Promise<string> {
-  for await (const text of linesOf(source, options, control)) {
-    const lines = text.replace(/^\s*\n/, '');
-    if (lines === '') continue;
-    const splitsEvenly = (delimiter: string): boolean => {
-      const { data } = Papa.parse<string[]>(lines, {
-        delimiter,
-        newline: '\n',
-        preview: 2,
-        skipEmptyLines: true,
-        fastMode: false,
-      });
-      return data.every((cells) => cells.length > 1);
-    };
-    const candidates = ['\t', ';', '|', ','].filter(
-      (mark) => mark !== options.decimal && lines.includes(mark),
+interface Sample {
+  delimiter: string;
+  commentMarks: string[];
+  comments: Row[];
+  rows: [SampleRow, ...SampleRow[]];
+  lines: string[];
+}
+
+// Excel's "sep=;", and the two lines above the atoms of a molecule's .xyz file.
+const separatorLine = /^"?sep=(.)"?[^\n]*(\n|$)/i;
+const moleculeHead = /^\s*\d+[ \t]*\n[^\n]*\n(?=\s*[A-Z][a-z]?(\s+-?\d*\.\d+\S*){3})/;
+
+function parseSample(name: string, whole: string, options: TextOptions): Sample {
+  const stated = separatorLine.exec(whole);
+  const head = (stated ?? moleculeHead.exec(whole))?.[0] ?? '';
+  const text = whole.slice(head.length);
+  const delimiter = options.delimiter ?? stated?.[1] ?? findDelimiter(text, options.decimal);
+  const all = rowsOfText(text, delimiter, (options.skipRows ?? 0) + head.split('\n').length)
+    .filter((row) => !isBlank(row))
+    .map((row) => {
+      checkColumns(name, row.cells.length);
+      // "x (mm)" is one name.
+      const cells =
+        delimiter === spaces &&
+        /^\(|^\[/m.test(row.cells.slice(1, 100).join('\n')) &&
+        !isUnit(row.cells[0] ?? '')
+          ? row.cells
+              .join('\n')
+              .replace(/\n(?=[([])/g, ' ')
+              .split('\n')
+          : row.cells;
+      return { line: row.line, cells, kinds: cells.map((cell) => kindOf(cell, options.missing)) };
+    });
+  const isLeft = (marks: string[]) => (row: SampleRow) => !commentMark(row, marks);
+  // If every row of numbers starts with a mark, that is part of its label.
+  const marksLabels =
+    !all.filter(isLeft(usualCommentMarks)).some(({ kinds }) => kinds.includes('number')) &&
+    all.some(({ cells, kinds }) => /^#\S/.test(cells[0] ?? '') && kinds.includes('number'));
+  const commentMarks = options.comment ?? (marksLabels ? [] : usualCommentMarks);
+  const [first, ...rest] = all.filter(isLeft(commentMarks));
+  if (!first) {
+    const has = options.skipRows
+      ? 'nothing after the skipped rows'
+      : all[0]
+        ? 'only comments'
+        : 'only blank lines';
+    throw inputError(`${name} is empty: it has ${has}.`);
+  }
+  const comments = all.filter((row) => commentMark(row, commentMarks));
+  return { delimiter, commentMarks, comments, rows: [first, ...rest], lines: whole.split('\n') };
+}
+
+/** The nearest comment above the table that has a word for each column, as numpy.savetxt writes. */
+function headerInComment({ comments, delimiter }: Sample, first: Row, shape: Shape): Row | undefined {
+  const near = comments.filter(({ line }) => line < first.line).slice(-3);
+  return near
+    .reverse()
+    .flatMap(({ cells, line }) => {
+      const text = cells.join(delimiter).replace(/^\s*[#%/]+ *((columns|fields):)?/i, '');
+      const ways = [delimiter, ',', spaces].map((mark) =>
+        mark === spaces ? text.trim().split(/\s+(?![\s([])/) : text.split(mark),
+      );
+      return ways.map((names) => ({ cells: names, line }));
+    })
+    .find(
+      ({ cells }) =>
+        cells.length === shape.width &&
+        shape.numeric.every((at) => kindOf(cells[at] ?? '') === (at === 0 && !cells[0] ? 'blank' : 'word')) &&
+        !cells.some((cell) => /[:=]/.test(cell)) &&
+        !cells.every((cell) => isUnit(cell)),
     );
-    return candidates.find(splitsEvenly) ?? (options.decimal === ',' ? ';' : (candidates[0] ?? ','));
-  }
-  return ',';
 }
 
-async function sampleOf(
-  source: Source,
+function findTop(
+  name: string,
+  sample: Sample,
+  shape: Shape,
   options: TextOptions,
-  delimiter: string,
-  control: Control,
-): Promise<Row[]> {
-  const sample: Row[] = [];
-  const wantsMore = (): boolean =>
-    sample.length < 3 ||
-    (sample.length < sampleRows && sample.length * (sample[0]?.cells.length ?? 0) < sampleCells);
-  await forEachBatch(source, options, delimiter, control, (rows) => {
-    for (const row of rows) if (!isBlank(row) && wantsMore()) sample.push(row);
-    return wantsMore();
-  });
-  return sample;
+): Top & { lacksIndex: boolean } {
+  const { rows, delimiter, lines } = sample;
+  const quotesRows =
+    lines[(shape.usual[0]?.line ?? 0) - 1 - (options.skipRows ?? 0)]?.startsWith('"') ?? false;
+  const finder = new HeaderFinder(name, rows, shape, delimiter, { ...options, quotesRows });
+  const top = finder.find();
+  const [example] = shape.usual;
+  const nameAbove = rows.find(({ line, cells }) => line === (example?.line ?? 0) - 1 && cells.length === 1);
+  const mayBeDecimals = shape.usual.every(({ cells }) => /^-?\d+,\d+$/.test(cells.join()));
+  if (
+    example &&
+    nameAbove &&
+    mayBeDecimals &&
+    delimiter === ',' &&
+    !quotesRows &&
+    !options.delimiter &&
+    !options.decimal
+  )
+    throw inputError(
+      `${name}, line ${String(example.line)}: ${quote(example.cells.join())} may be one number or two, under the single name ${quote(nameAbove.cells[0] ?? '')}. Set the decimal mark to "," or the delimiter to ",".`,
+      'decimal',
+    );
+  return { ...top, lacksIndex: top.header !== undefined && finder.lacksIndex(top.header) };
 }
 
-/** A column is text when most of its filled cells are. A stray word among numbers is an error instead. */
-function holdsText(rows: Row[], position: number, readCell: CellReader): boolean {
-  let lead = 0;
-  for (const { cells } of rows) {
-    const cell = cells[position] ?? '';
-    const value = readCell(cell);
-    if (value === undefined) lead += looksNumeric(cell) ? -1 : 1;
-    else if (!Number.isNaN(value)) lead--;
-  }
-  return lead > 0;
-}
-
-/** A number with marks that the reader does not take, such as 1,5 or 1,234.5. It must not become a label. */
-function looksNumeric(cell: string): boolean {
-  return (
-    /^\s*[+-]?\d[\d.,]*([ed][+-]?\d+)?\s*$/i.test(cell) && !/^\s*\d{1,4}\.\d{1,2}\.\d{1,4}\s*$/.test(cell)
+function noNumbers(name: string, { rows, delimiter }: Sample): Error {
+  if (rows.length === 1) return inputError(`${name} has a header but no rows of data.`);
+  return inputError(
+    `${name} has no column of numbers when its lines are split at ${JSON.stringify(delimiter)}. Check the delimiter, and skip any rows above the table.`,
+    'delimiter',
   );
 }
 
-/** 0, 1, 2, ...: what pandas writes for columns that have no names. */
-function isCounting(cells: string[]): boolean {
-  return cells.length > 1 && cells.every((cell, index) => cell === String(index));
-}
-
-/** A header has words over the numeric columns. */
-function isHeader(source: Source, { cells, line }: Row, isText: boolean[], readCell: CellReader): boolean {
-  if (cells[0] === '' && isCounting(cells.slice(1))) return true;
-  const overNumbers = cells.filter((_, position) => !isText[position]);
-  const word = overNumbers.find((cell) => readCell(cell) === undefined && !looksNumeric(cell));
-  const number = overNumbers.find((cell) => Number.isFinite(readCell(cell)));
-  if (word !== undefined && number !== undefined) {
-    throw inputError(
-      `${source.name}, line ${String(line)} has both words (${quote(word)}) and numbers (${quote(number)}). Say whether it is a header.`,
-      'header',
-    );
-  }
-  if (word !== undefined && cells.length > 2 && cells.slice(1).every((cell) => cell.trim() === '')) {
-    throw inputError(
-      `${source.name}, line ${String(line)} looks like a title (${quote(word)}), not a header. Skip the rows above the table.`,
-      'skipRows',
-    );
-  }
-  return word !== undefined;
-}
-
 export async function findDialect(source: Source, options: TextOptions, control: Control): Promise<Dialect> {
-  const quiet = { signal: control.signal };
-  const delimiter = options.delimiter ?? (await findDelimiter(source, options, quiet));
-  const readCell = options.decimal === ',' ? readWithComma : readWithPoint;
-  const [first, ...rest] = await sampleOf(source, options, delimiter, quiet);
-  if (!first)
-    throw inputError(
-      `${source.name} is empty: it has ${options.skipRows ? 'nothing after the skipped rows' : 'only blank lines'}.`,
-    );
+  const sample = parseSample(
+    source.name,
+    await sampleOf(source, options, { signal: control.signal }),
+    options,
+  );
+  const { delimiter, commentMarks, rows, comments } = sample;
+  const shape = new Shape(rows);
+  if (shape.numeric.length === 0) throw noNumbers(source.name, sample);
+  const {
+    first,
+    header: headerRow,
+    units,
+    inDoubt,
+    lacksIndex,
+  } = findTop(source.name, sample, shape, options);
+  const commented = headerRow || options.header === 'no' ? undefined : headerInComment(sample, first, shape);
+  const lastHeadLine = (units ?? headerRow)?.line ?? 0;
+  const body = rows.filter(({ line }) => line >= first.line && line > lastHeadLine);
 
-  const trailingDelimiter =
-    first.cells.length > 1 && [first, ...rest].every(({ cells }) => cells.at(-1)?.trim() === '');
-  if (trailingDelimiter) first.cells.pop();
+  const headerCells = (headerRow ?? commented)?.cells.map(bare);
+  if (lacksIndex) headerCells?.unshift('');
+  // A first row of another length sets the width, so that the rows below it are reported as ragged.
+  const firstLength = first.cells.length + Number(lacksIndex);
+  const width = Math.max(filledWidth(first) + Number(lacksIndex), Math.min(firstLength, shape.width));
+  const isEmpty = (at: number): boolean =>
+    !headerCells?.[at] && body.every(({ kinds }) => (kinds[at] ?? 'blank') === 'blank');
+  let margin = 0;
+  while (rows.length > 1 && margin < width - 1 && isEmpty(margin)) margin++;
+  const header = headerCells && distinctNames(headerCells.slice(margin, width));
 
-  const body = options.header === 'no' ? [first, ...rest] : rest;
-  const isText = first.cells.map((_, position) => holdsText(body, position, readCell));
-  const named = options.header ? options.header === 'yes' : isHeader(source, first, isText, readCell);
-  const header = named ? first.cells.map((name) => name.trim()) : undefined;
-  // The index column of pandas and R has no name.
-  if (header?.[0] === '' && header.length > 1) isText[0] = true;
-  const inDoubt = !options.header && !named && (isCounting(first.cells) || isText.includes(true));
-  const notices = inDoubt
-    ? [`Line ${String(first.line)} was read as data. If it holds the column names, set the header to yes.`]
-    : [];
+  const typical = body.filter(({ cells }) => cells.length >= width);
+  const isWholeAndDistinct = (): boolean => {
+    const cells = typical
+      .filter(({ kinds }) => kinds[margin] !== 'word')
+      .map((row) => row.cells[margin] ?? '');
+    return cells.every(isIntegerText) && new Set(cells).size === cells.length;
+  };
+  const isText = Array.from({ length: width - margin }, (_, at) => {
+    const name = header?.names[at];
+    if (name !== undefined && width - margin > 1 && namesRows(name, at, isWholeAndDistinct)) return true;
+    return holdsText(typical, margin + at) || (header !== undefined && isEmpty(margin + at));
+  });
+  applyColumnOptions(source.name, header?.names, isText, options);
+  if (!isText.includes(false)) throw noNumbers(source.name, sample);
 
-  if (trailingDelimiter) notices.push('Ignored the delimiter at the end of each line.');
-
-  for (const wanted of options.textColumns ?? []) {
-    const byName = header?.findIndex((name) => name.toLowerCase() === wanted.toLowerCase()) ?? -1;
-    const position = byName < 0 && /^\d+$/.test(wanted) ? Number(wanted) : byName;
-    if (!(position in first.cells))
-      throw inputError(`${source.name} has no column ${quote(wanted)}.`, 'textColumns');
-    isText[position] = true;
-  }
-  return { delimiter, readCell, firstLine: first.line, header, isText, trailingDelimiter, notices };
+  const tableStart = comments.reduceRight(
+    (start, { line }) => (line === start - 1 ? line : start),
+    first.line,
+  );
+  const skipRows = tableStart - 1;
+  const skipped = sample.lines
+    .slice(0, skipRows - (options.skipRows ?? 0))
+    .find((line) => line.trim() !== '');
+  const inMargin = new Array<boolean>(margin).fill(true);
+  const marks = findMarks(source.name, typical, [...inMargin, ...isText], delimiter, options);
+  const guesses = [
+    skipped !== undefined &&
+      `Skipped ${countOf(skipRows, 'line')} above the table, from ${quote(skipped.trim())} on.`,
+    commented && `Took the column names from the comment on line ${String(commented.line)}.`,
+    headerRow?.kinds.includes('number') &&
+      !options.header &&
+      `Line ${String(first.line)} has numbers, and was read as the header. If it is data, set the header to no.`,
+    inDoubt &&
+      !commented &&
+      `Line ${String(first.line)} was read as data. If it holds the column names, set the header to yes.`,
+    units && `Skipped the units on line ${String(units.line)}: ${quote(units.cells.join(' ').trim())}.`,
+    lacksIndex && 'The header has one name too few, so the first column was read as row names.',
+    margin > 0 && `Ignored ${countOf(margin, 'empty column')} before the table.`,
+    marks.decimal === ',' && !options.decimal && 'Read commas as decimal marks.',
+    ...(header?.notices ?? []),
+  ].filter((guess) => typeof guess === 'string');
+  return {
+    delimiter,
+    marks,
+    commentMarks,
+    skipRows,
+    firstLine: first.line,
+    lastHeadLine,
+    headerCells: headerRow?.cells,
+    header,
+    hasUnits: units !== undefined,
+    margin,
+    isText,
+    guesses,
+  };
 }

@@ -1,38 +1,88 @@
 import { countOf } from '../../../common/units';
 import type { Contents } from '../../core/dataset';
 import { inputError } from '../../core/errors';
-import type { Control } from '../../core/native';
-import type { TextOptions } from '../read-options';
-import type { Source } from '../source';
-import { Collector, type TextDtype } from './collector';
-import { findDialect } from './dialect';
+import { nameOfDelimiter, type TextOptions } from '../read-options';
+import type { Reading, Source } from '../source';
+import { Body } from './body';
+import { kindOf } from './cells';
+import { Collector, NotANumber } from './collector';
+import { findDialect, type Dialect } from './dialect';
+import type { TextDtype } from './integers';
 import { forEachBatch } from './rows';
 
-export async function readText(source: Source, options: TextOptions, control: Control): Promise<Contents> {
-  const dialect = await findDialect(source, options, control);
-  if (!dialect.isText.includes(false)) {
-    throw inputError(
-      `${source.name} has no column of numbers when its lines are split at ${JSON.stringify(dialect.delimiter)}. Check the delimiter, and skip any rows above the table.`,
-      'delimiter',
-    );
-  }
-  const collect = async (dtype: TextDtype): Promise<Collector> => {
-    const collector = new Collector(source.name, dialect, dtype);
-    await forEachBatch(source, options, dialect.delimiter, control, (rows) => {
-      collector.take(rows);
-      return true;
-    });
-    return collector;
-  };
+// Each reads the file again.
+const mostRevisions = 8;
 
-  let collector = await collect('float64');
-  const exactType = collector.exactType();
-  if (exactType) {
-    await collector.finish().matrix.release();
-    collector = await collect(exactType);
+async function readAs(
+  source: Source,
+  options: TextOptions,
+  dialect: Dialect,
+  dtype: TextDtype,
+  reading: Reading,
+): Promise<Contents> {
+  const body = new Body(source.name, dialect, options);
+  const collector = new Collector(source.name, dialect, dtype);
+  const { delimiter, skipRows, marks, header } = dialect;
+  let cells = 0;
+  const isEnough = (): boolean =>
+    reading.mostRows !== undefined && (collector.rows >= reading.mostRows || cells > 100 * reading.mostRows);
+  try {
+    await forEachBatch(source, { ...options, skipRows }, delimiter, reading, (rows) => {
+      collector.take(body.dataRows(rows));
+      cells = collector.rows * dialect.isText.length;
+      return !isEnough();
+    });
+    collector.take(body.lastRows());
+    if (collector.rows === 0) throw inputError(`${source.name} has a header but no rows of data.`);
+  } catch (error) {
+    await collector.discard();
+    throw error;
   }
+  const exactType = dtype === 'float64' && collector.integers.exactType();
+  if (exactType) {
+    await collector.discard();
+    return readAs(source, options, dialect, exactType, reading);
+  }
+
   const contents = collector.finish();
-  if (contents.matrix.rows === 0) throw inputError(`${source.name} has a header but no rows of data.`);
-  if (options.skipRows) contents.notices.unshift(`Skipped the first ${countOf(options.skipRows, 'line')}.`);
-  return contents;
+  const guesses = [...dialect.guesses, ...collector.guesses(), ...body.guesses()];
+  const skipped = options.skipRows ? [`Skipped the first ${countOf(options.skipRows, 'line')}.`] : [];
+  return {
+    ...contents,
+    notices: [...skipped, ...guesses, ...body.notices(), ...contents.notices],
+    isGuessed: guesses.length > 0,
+    isPartial: isEnough(),
+    readAs: {
+      delimiter: nameOfDelimiter(delimiter),
+      decimal: marks.decimal,
+      header: header ? 'yes' : 'no',
+      units: dialect.hasUnits ? 'yes' : 'no',
+      skipRows: String(skipRows),
+      comment: dialect.commentMarks.join(' ') || 'none',
+      blankRows: body.keepsBlanks ? 'missing' : 'skip',
+    },
+  };
+}
+
+/** A column that was empty in the sample is text only if what fills it later is. */
+function hasLateNumbers({ labelColumns }: Contents, sampled: Dialect): boolean {
+  return labelColumns.some(
+    (column) => !sampled.isText[column.position] && column.labels.some((label) => kindOf(label) === 'number'),
+  );
+}
+
+export async function readText(source: Source, options: TextOptions, reading: Reading): Promise<Contents> {
+  const sampled = await findDialect(source, options, reading);
+  const refusals: NotANumber[] = [];
+  for (;;) {
+    try {
+      const contents = await readAs(source, options, refusals.at(-1)?.revised ?? sampled, 'float64', reading);
+      const word = refusals.find(({ field }) => field === 'missing');
+      if (word && hasLateNumbers(contents, sampled)) throw inputError(word.message, word.field);
+      return contents;
+    } catch (error) {
+      if (!(error instanceof NotANumber && error.revised) || refusals.length === mostRevisions) throw error;
+      refusals.push(error);
+    }
+  }
 }

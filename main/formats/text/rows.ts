@@ -1,17 +1,11 @@
 // A text file as rows of cells, through the CSV library.
-import { createReadStream } from 'node:fs';
 import { Readable } from 'node:stream';
-import { TextDecoder } from 'node:util';
 import Papa from 'papaparse';
-import { formatBytes } from '../../../common/units';
-import { inputError, quote, rethrowFileError } from '../../core/errors';
+import { inputError } from '../../core/errors';
 import type { Control } from '../../core/native';
-import type { TextOptions } from '../read-options';
+import { limits } from '../limits';
 import type { Source } from '../source';
-
-// Parsing one takes a few milliseconds, so the window answers while a file loads.
-const chunkBytes = 1 << 19;
-const longestLine = 32 << 20;
+import { linesOf, type Decoding } from './lines';
 
 export interface Row {
   cells: string[];
@@ -19,80 +13,52 @@ export interface Row {
   line: number;
 }
 
-function decoderFor(encoding: string): TextDecoder {
-  try {
-    return new TextDecoder(encoding, { fatal: true });
-  } catch {
-    throw inputError(
-      `There is no encoding called ${quote(encoding)}. Try utf-8, utf-16le or windows-1252.`,
-      'encoding',
-    );
-  }
+/** As a delimiter it stands for any run of spaces and tabs. */
+export const spaces = ' ';
+
+function withSingleSpaces(text: string): string {
+  const single = text.includes('"')
+    ? text.replace(/"[^"\n]*"|[ \t]+/g, (found) => (found.startsWith('"') ? found : spaces))
+    : text.replace(/[ \t]{2,}|\t/g, spaces);
+  return single.replace(/^ | $/gm, '');
 }
 
-/** The file's text in pieces that end with a line, with every kind of line end made "\n". */
-export async function* linesOf(
-  source: Source,
-  options: TextOptions,
-  control: Control,
-): AsyncGenerator<string> {
-  const decoder = decoderFor(options.encoding ?? 'utf-8');
-  const decode = (bytes?: Buffer): string => {
-    try {
-      return decoder.decode(bytes, { stream: bytes !== undefined });
-    } catch {
-      throw inputError(
-        `${source.name} is not ${decoder.encoding} text. Name its encoding, such as windows-1252 or utf-16le, or give a type and shape if it is binary.`,
-        'encoding',
-      );
-    }
-  };
-  let toSkip = options.skipRows ?? 0;
-  const tidy = (text: string): string => {
-    const lines = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
-    let start = 0;
-    for (; toSkip > 0 && start < lines.length; toSkip--)
-      start = lines.indexOf('\n', start) + 1 || lines.length;
-    return lines.slice(start);
-  };
+function numbered(data: string[][], position: { line: number }, hasQuotes: boolean): Row[] {
+  return data.map((cells) => {
+    const row = { cells, line: position.line++ };
+    if (hasQuotes)
+      for (const cell of cells) if (cell.includes('\n')) position.line += cell.split('\n').length - 1;
+    return row;
+  });
+}
 
-  const stream = createReadStream(source.path, { highWaterMark: chunkBytes, signal: control.signal });
-  let unfinished = '';
-  try {
-    for await (const bytes of stream as AsyncIterable<Buffer>) {
-      control.onProgress?.('Reading', stream.bytesRead / source.bytes);
-      const text = decode(bytes);
-      // A "\r" at the very end may be half of a "\r\n".
-      const end = Math.max(text.lastIndexOf('\n'), text.slice(0, -1).lastIndexOf('\r')) + 1;
-      if (end > 0) yield tidy(unfinished + text.slice(0, end));
-      unfinished = end > 0 ? text.slice(end) : unfinished + text;
-      if (unfinished.length > longestLine)
-        throw inputError(
-          `${source.name} has a line of over ${formatBytes(longestLine)}. Save data this wide as .npy.`,
-        );
-    }
-  } catch (error) {
-    rethrowFileError(error, 'read', source.path);
-  }
-  yield tidy(unfinished + decode());
+export function rowsOfText(text: string, delimiter: string, line: number): Row[] {
+  const { data } = Papa.parse<string[]>(delimiter === spaces ? withSingleSpaces(text) : text, {
+    delimiter,
+    newline: '\n',
+  });
+  return numbered(data, { line }, text.includes('"'));
 }
 
 /** Gives `take` the rows in batches, until the file ends or it returns false. */
 export function forEachBatch(
   source: Source,
-  options: TextOptions,
+  options: Decoding,
   delimiter: string,
   control: Control,
   take: (rows: Row[]) => boolean,
 ): Promise<void> {
-  const text = Readable.from(linesOf(source, options, control), { highWaterMark: 1 });
-  let line = (options.skipRows ?? 0) + 1;
   let hasQuotes = false;
   let unparsed = 0;
-  text.on('data', (piece: string) => {
-    hasQuotes ||= piece.includes('"');
-    unparsed += piece.length;
-  });
+  async function* pieces(): AsyncGenerator<string> {
+    for await (const piece of linesOf(source, options, control)) {
+      hasQuotes ||= piece.includes('"');
+      unparsed += piece.length;
+      yield delimiter === spaces ? withSingleSpaces(piece) : piece;
+    }
+  }
+  const text = Readable.from(pieces(), { highWaterMark: 1 });
+  const position = { line: (options.skipRows ?? 0) + 1 };
   const unclosedQuote = (at: number): Error =>
     inputError(`${source.name}, line ${String(at)}: a quote is not closed where its cell ends.`);
 
@@ -101,15 +67,10 @@ export function forEachBatch(
       delimiter,
       newline: '\n',
       chunk({ data, errors }, parser) {
-        const rows = data.map((cells) => {
-          const row = { cells, line: line++ };
-          if (hasQuotes)
-            for (const cell of cells) if (cell.includes('\n')) line += cell.split('\n').length - 1;
-          return row;
-        });
-        if (errors[0]) throw unclosedQuote(rows[errors[0].row ?? 0]?.line ?? line);
+        const rows = numbered(data, position, hasQuotes);
+        if (errors[0]) throw unclosedQuote(rows[errors[0].row ?? 0]?.line ?? position.line);
         if (rows.length > 0) unparsed = 0;
-        if (unparsed > longestLine) throw unclosedQuote(line);
+        else if (unparsed > limits.quotedCellBytes) throw unclosedQuote(position.line);
         if (!take(rows)) parser.abort();
       },
       complete: () => {
@@ -120,6 +81,12 @@ export function forEachBatch(
   }).finally(() => text.destroy());
 }
 
+/** Empty, bare delimiters, or a rule drawn under a header. */
 export function isBlank({ cells }: Row): boolean {
-  return cells.length === 1 && cells[0]?.trim() === '';
+  return cells.every((cell) => cell.trim() === '' || /^\s*[-=_:]{3}[-=_+:\s]*$/.test(cell));
+}
+
+/** The number of cells up to the last that is filled. */
+export function filledWidth({ cells }: Row): number {
+  return cells.findLastIndex((cell) => cell.trim() !== '') + 1;
 }

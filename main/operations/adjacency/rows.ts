@@ -1,6 +1,7 @@
 // Finds the coordinates in a dataset, and puts them in the form that the native side reads.
 import { countOf, formatCount, formatShape, listSome } from '../../../common/units';
 import {
+  columnAt,
   columnCount,
   derive,
   findColumn,
@@ -39,7 +40,8 @@ function byDefault(dataset: Dataset, { kind }: Parameters): Coordinates {
     };
   const all = Array.from({ length: dataset.matrix.columns }, (_, column) => column);
   const isIndex = (column: number): boolean => /^(id|index)$/i.test(dataset.names?.[column] ?? '');
-  const columns = all.filter((column) => !isIndex(column));
+  const empty = new Set(dataset.emptyColumns?.map((position) => columnAt(dataset, position)));
+  const columns = all.filter((column) => !isIndex(column) && !empty.has(column));
   const notices: string[] = [];
   if (dataset.names && (columns.length < columnCount(dataset) || (kind === 'points' && columns.length > 3)))
     notices.push(
@@ -79,10 +81,15 @@ export function chooseCoordinates(dataset: Dataset, given: Parameters): Coordina
   return chosen;
 }
 
-/** Float columns that stand side by side are read where they are. Anything else is copied once. */
+/**
+ * Float columns that stand side by side are read where they are. Anything else is copied once, and so is a mapped
+ * file: if it changed between counting the edges and filling them in, they would overrun their memory.
+ */
 function gatheringKey({ matrix }: Dataset, { columns }: Coordinates): string | undefined {
   const liesReady =
-    matrix.dtype.startsWith('float') && columns.every((column, at) => column - at === columns[0]);
+    !matrix.isMapped &&
+    matrix.dtype.startsWith('float') &&
+    columns.every((column, at) => column - at === columns[0]);
   return liesReady ? undefined : ['adjacency', ...columns].join();
 }
 

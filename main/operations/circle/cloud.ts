@@ -6,6 +6,7 @@ import {
   columnName,
   derive,
   findColumn,
+  holdsNumbers,
   isDerived,
   numericColumn,
   positionsNamed,
@@ -53,12 +54,15 @@ export function chooseColumns(dataset: Dataset, given: Parameters): Columns {
 
   const guessed = chosen.x === undefined || chosen.y === undefined;
   const leading = Array.from(
-    { length: Math.min(columnCount(dataset), dataset.labelColumns.length + 4) },
+    {
+      length: Math.min(
+        columnCount(dataset),
+        dataset.labelColumns.length + (dataset.emptyColumns?.length ?? 0) + 4,
+      ),
+    },
     (_, position) => position,
   );
-  const spare = leading.filter(
-    (position) => isFree(position) && typeof columnAt(dataset, position) === 'number',
-  );
+  const spare = leading.filter((position) => isFree(position) && holdsNumbers(dataset, position));
   const [x, y] = [chosen.x ?? spare.shift(), chosen.y ?? spare.shift()];
   if (x === undefined || y === undefined)
     throw inputError(`A circle needs two columns of numbers, for x and y, and ${dataset.name} has too few.`);

@@ -12,8 +12,9 @@ import {
 } from '../../core/dataset';
 import { inputError, quote } from '../../core/errors';
 import { matrixIn, matrixOf, numbersOf, runTask, type Control } from '../../core/native';
+import { isIndexName } from '../../formats/column-names';
 import { blaming, readCompanion } from '../../formats/companion';
-import { readWithPoint } from '../../formats/text/cells';
+import { withPoint } from '../../formats/text/cells';
 import { mostPairs, type Parameters } from './parameters';
 
 const quantileRows = 2 ** 20;
@@ -82,8 +83,8 @@ async function fromFile(
 ): Promise<Map<number, number[]>> {
   const { matrix, names, name, labelColumns } = await readCompanion(path, dataset, control);
   checkPairs(matrix.rows * matrix.columns, 'thresholdsFile');
-  if (labelColumns[0])
-    throw inputError(`Column ${quote(labelColumns[0].name)} of ${name} holds text, not thresholds.`);
+  const text = labelColumns.find((column) => !isIndexName(column.name));
+  if (text) throw inputError(`Column ${quote(text.name)} of ${name} holds text, not thresholds.`);
   const all = numbersOf(matrix);
   const isShared = names
     ? names.length === 1 &&
@@ -134,7 +135,7 @@ async function thresholdsOf(
       'thresholdsFile',
       fromFile(dataset, positions, thresholdsFile, given.features !== undefined, control),
     );
-  const shared = (thresholds ?? '').split(',').map((cell) => readWithPoint(cell) ?? NaN);
+  const shared = (thresholds ?? '').split(',').map((cell) => withPoint.read(cell) ?? NaN);
   return new Map(positions.map((position) => [position, shared]));
 }
 

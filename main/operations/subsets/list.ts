@@ -4,7 +4,7 @@ import { inputError, quote, toFailure } from '../../core/errors';
 import { matrixIn, matrixOf, native, runTask, type Control } from '../../core/native';
 import type { Bundle, Matrix } from '../../core/native-types';
 import { blaming, parsedOptionsLike, stampOf } from '../../formats/companion';
-import { readNpy } from '../../formats/npy';
+import { readNpy } from '../../formats/npy/read';
 import { formatOf } from '../../formats/read';
 import { openSource, type Source } from '../../formats/source';
 import { forEachBatch } from '../../formats/text/rows';
@@ -22,7 +22,9 @@ async function readLines(source: Source, dataset: Dataset, control: Control): Pr
   await forEachBatch(source, parsedOptionsLike(dataset), ',', control, (rows) => {
     const batch: number[] = [];
     for (const { cells, line } of rows) {
-      const names = cells.map((cell) => cell.trim());
+      // A spreadsheet may have saved the list with another delimiter.
+      const names = cells.flatMap((cell) => cell.split(/[;\t]/)).map((cell) => cell.trim());
+      if (names[0]?.startsWith('# ')) continue;
       for (const name of names) {
         try {
           if (!known.has(name)) known.set(name, findColumn(dataset, name, 'list'));
@@ -41,7 +43,7 @@ async function readLines(source: Source, dataset: Dataset, control: Control): Pr
 }
 
 async function readRowsOfArray(source: Source, control: Control): Promise<Matrix> {
-  const { matrix, shape } = await readNpy(source, control);
+  const { matrix, shape } = await readNpy(source, {}, control);
   if (shape.length !== 2 || matrix.dtype.startsWith('float'))
     throw inputError(`${source.name} must be a 2-D array of integers, with one subset in each row.`);
   return matrix;

@@ -6,11 +6,13 @@ import {
   columnName,
   findColumn,
   findColumns,
+  holdsNumbers,
   numericColumn,
   type Dataset,
   type LabelColumn,
 } from '../../core/dataset';
 import { inputError, quote } from '../../core/errors';
+import { isIndexName } from '../../formats/column-names';
 import { mostColumns, type Parameters } from './parameters';
 
 export interface Predictor {
@@ -32,7 +34,16 @@ export interface Variables {
 
 /** As a factor it would have a level for nearly every row, and explain anything. */
 function namesRows(source: Predictor['source'], rows: number): boolean {
-  return typeof source === 'object' && source.labels.length > Math.max(2, rows / 2);
+  if (typeof source === 'number') return false;
+  return source.countsFrom !== undefined || source.labels.length > Math.max(2, rows / 2);
+}
+
+/** An index, a date, or a column with nothing in it. */
+function isNoPredictor(dataset: Dataset, position: number): boolean {
+  const source = columnAt(dataset, position);
+  if (typeof source === 'number') return !holdsNumbers(dataset, position);
+  if (namesRows(source, dataset.matrix.rows) || isIndexName(source.name)) return true;
+  return source.labels.every((label) => label === '' || /^\d{1,4}([-/.])\d\d?\1\d{1,4}\b/.test(label));
 }
 
 export function chooseVariables(dataset: Dataset, given: Parameters): Variables {
@@ -60,7 +71,7 @@ export function chooseVariables(dataset: Dataset, given: Parameters): Variables 
     { length: given.predictors === undefined ? Math.min(columnCount(dataset), 2 * mostColumns) : 0 },
     (_, position) => position,
   ).filter((position) => ![target, weights, ...forced].includes(position));
-  const labels = others.filter((position) => namesRows(columnAt(dataset, position), dataset.matrix.rows));
+  const labels = others.filter((position) => isNoPredictor(dataset, position));
   const positions = new Set([
     ...listed('predictors'),
     ...forced,
@@ -96,7 +107,7 @@ export function chooseVariables(dataset: Dataset, given: Parameters): Variables 
     notices:
       labels.length > 0
         ? [
-            `Left out ${countOf(labels.length, 'column')} of row labels: ${leftOut}. To use one, name it as a predictor.`,
+            `Left out ${countOf(labels.length, 'column')} with row labels, dates or no values: ${leftOut}. To use one, name it as a predictor.`,
           ]
         : [],
   };

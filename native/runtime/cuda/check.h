@@ -8,14 +8,40 @@
 
 namespace warpbench {
 
+// After one of these every CUDA call fails until the process starts again.
+inline bool isFatal(cudaError_t status) {
+  switch (status) {
+    case cudaErrorIllegalAddress:
+    case cudaErrorLaunchTimeout:
+    case cudaErrorLaunchFailure:
+    case cudaErrorAssert:
+    case cudaErrorHardwareStackError:
+    case cudaErrorIllegalInstruction:
+    case cudaErrorMisalignedAddress:
+    case cudaErrorInvalidAddressSpace:
+    case cudaErrorInvalidPc:
+    case cudaErrorECCUncorrectable:
+    case cudaErrorContextIsDestroyed:
+      return true;
+    default:
+      return false;
+  }
+}
+
 // `action` completes the sentence "The GPU failed to ...".
 inline void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // Otherwise the next call would report this error again.
-  const bool outOfMemory = status == cudaErrorMemoryAllocation;
-  throw Error(outOfMemory ? errorCode::outOfMemory : errorCode::cuda,
-              std::string("The GPU failed to ") + action + ": " + cudaGetErrorString(status) + " (" +
-                  cudaGetErrorName(status) + ").");
+  std::string message = std::string("The GPU failed to ") + action + ": " + cudaGetErrorString(status) +
+                        " (" + cudaGetErrorName(status) + ").";
+  if (!isFatal(status)) {
+    throw Error(status == cudaErrorMemoryAllocation ? errorCode::outOfMemory : errorCode::cuda, message);
+  }
+  if (status == cudaErrorLaunchTimeout)
+    message += " The display's watchdog stopped a kernel that ran too long.";
+  message += " After this error the driver refuses all work until Warpbench is started again.";
+  noteFatalGpuError(message);
+  throw Error(errorCode::gpuLost, message);
 }
 
 }  // namespace warpbench

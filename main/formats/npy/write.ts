@@ -1,34 +1,9 @@
-import { countOf, formatShape } from '../../common/units';
-import type { Contents } from '../core/dataset';
-import { arrayTypes, bytesPerElement } from '../core/dtypes';
-import { inputError } from '../core/errors';
-import type { Control } from '../core/native';
-import type { Cell, Column, Table } from '../core/table';
-import { mapArray, productOf, storedBytes } from './array';
-import { npyHeader, parseNpyHeader, typeCodeOf } from './npy-header';
-import type { Source } from './source';
-
-export async function readNpy(source: Source, control: Control): Promise<Contents> {
-  const array = parseNpyHeader(source);
-  const { shape, dtype } = array;
-  if (shape.length < 1 || shape.length > 3) {
-    throw inputError(
-      `${source.name} has ${countOf(shape.length, 'dimension')}. Warpbench reads arrays of 1 to 3.`,
-    );
-  }
-  if (shape.includes(0)) throw inputError(`${source.name} is empty: its shape is ${formatShape(shape)}.`);
-  const needed = productOf(shape) * bytesPerElement(dtype);
-  const available = source.bytes - array.offset;
-  if (available < needed) {
-    throw inputError(
-      `${source.name} is truncated: ${formatShape(shape)} values of ${dtype} take ${countOf(needed, 'byte')}, and it has ${countOf(available, 'byte')} of data.`,
-    );
-  }
-  const contents = await mapArray(source, 'npy', array, control);
-  if (available > needed)
-    contents.notices.push(`Ignored ${countOf(available - needed, 'byte')} after the array.`);
-  return contents;
-}
+import type { Contents } from '../../core/dataset';
+import { arrayTypes, bytesPerElement } from '../../core/dtypes';
+import type { Cell, Column, Table } from '../../core/table';
+import { storedBytes } from '../array';
+import { npyHeader } from './header';
+import { typeCodeOf } from './types';
 
 export function* arrayAsNpy(
   { matrix, shape }: Pick<Contents, 'matrix' | 'shape'>,

@@ -1,0 +1,77 @@
+// A JSON file in the app's own folder: ~/.warpbench, or the one that WARPBENCH_HOME names.
+import { EventEmitter } from 'node:events';
+import { mkdir, readFile, rename } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { z } from 'zod';
+import { rethrowFileError, WarpbenchError } from '../../core/errors';
+import { writeFile } from '../../formats/write-file';
+
+const formatVersion = 1;
+const versioned = z.object({ formatVersion: z.int().positive() });
+
+/** What the user should hear of the stored files. Each front end shows it in its own way. */
+export const storageEvents = new EventEmitter<{ notice: [message: string] }>();
+
+export function inHome(...names: string[]): string {
+  return resolve(process.env.WARPBENCH_HOME ?? join(homedir(), '.warpbench'), ...names);
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export class StoredFile<Content extends object> {
+  /** Why it must not be written, as of the last reading. */
+  refusal: string | undefined;
+
+  constructor(
+    readonly path: string,
+    private readonly schema: z.ZodType<Content>,
+  ) {}
+
+  /** Nothing if it is absent or cannot be used. A damaged one is set aside. */
+  async read(): Promise<Content | undefined> {
+    const { path } = this;
+    this.refusal = undefined;
+    try {
+      const json = parsed(await readFile(path, 'utf8'));
+      const version = versioned.safeParse(json).data?.formatVersion;
+      if (version !== undefined && version > formatVersion) {
+        this.refuse(
+          `is from a newer Warpbench: it has format ${String(version)}, and this one reads ${String(formatVersion)}`,
+        );
+        return undefined;
+      }
+      const { data } = this.schema.safeParse(json);
+      if (version !== undefined && data) return data;
+      const aside = `${path}.damaged-${String(Date.now())}`;
+      await rename(path, aside);
+      storageEvents.emit('notice', `${path} is damaged. It was set aside as ${aside}.`);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code !== 'ENOENT' && code !== 'ENOTDIR') this.refuse(`cannot be read (${String(code)})`);
+    }
+    return undefined;
+  }
+
+  /** Gives the number of bytes written. */
+  async write(content: Content): Promise<number> {
+    if (this.refusal !== undefined) throw new WarpbenchError('output', this.refusal);
+    await mkdir(dirname(this.path), { recursive: true }).catch((error: unknown) =>
+      rethrowFileError(error, 'write', this.path),
+    );
+    const text = `${JSON.stringify({ formatVersion, ...content })}\n`;
+    await writeFile(this.path, [text]);
+    return Buffer.byteLength(text);
+  }
+
+  private refuse(cause: string): void {
+    this.refusal = `${this.path} ${cause}. It is left as it is, and nothing is saved to it.`;
+    storageEvents.emit('notice', this.refusal);
+  }
+}

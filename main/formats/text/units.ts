@@ -1,0 +1,19 @@
+// Tells a row of units from a row of names.
+
+const symbol =
+  /^([pnµμumcdhkMG]?(m|s|g|l|L|A|V|W|J|N|T|Hz|Pa|eV|mol|rad|bar|Wh|Ohm|Ω|B)|[°º]?[CFK]|deg[CF]?|°|%|ppm|ppb|dB|rpm|sec|min|h|hr|in|ft|lbs?|psi|px|Å|c|a\.?u\.?|USD|EUR|GBP|\p{Sc})(\^?-?[1-3]|[²³])?$/u;
+const word =
+  /^(units?|counts?|pcs|pixels?|degrees?|radians?|percent|(milli|centi|kilo|micro|nano)?(met(er|re)s?|grams?|seconds?|volts?)|minutes?|hours?|days?|years?|inch(es)?|kelvin|celsius)$/i;
+
+/** What stands in such a row over a column that has no unit. */
+export function isPlaceholder(cell: string): boolean {
+  return /^(-*|\(.*\)|\[.*\]|units?:?|[ymdhs]{2,4}([-/.: ][ymdhs]{2,4})+)$/i.test(cell.trim());
+}
+
+export function isUnit(cell: string): boolean {
+  const parts = cell
+    .trim()
+    .replace(/^1\//, '')
+    .split(/[/·* ]/);
+  return isPlaceholder(cell) || parts.every((part) => symbol.test(part) || word.test(part));
+}

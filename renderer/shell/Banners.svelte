@@ -1,0 +1,64 @@
+<!-- What concerns the whole window: a lost GPU, the chosen file, a failed action, and the stored files. -->
+<script lang="ts">
+  import type { Bench } from '../state/bench.svelte';
+  import { request } from '../state/bridge';
+
+  const { bench }: { bench: Bench } = $props();
+  const { devices, notices } = $derived(bench.workspace);
+  const { file } = $derived(bench);
+  let staysOnCpu = $state(false);
+
+  function useCpu(): void {
+    bench.form.values.backend = 'auto';
+    bench.runFailure = undefined;
+    staysOnCpu = true;
+  }
+</script>
+
+{#if devices?.lost && !staysOnCpu}
+  <div class="failure banner" role="alert">
+    <span>{devices.lost} Your data, settings and runs are kept.</span>
+    <button class="primary" onclick={() => bench.attempt(request('restart'))}>Restart</button>
+    <button onclick={useCpu}>Go on with the CPU</button>
+  </div>
+{/if}
+{#if file?.onDisk === 'changed'}
+  <div class="notice banner" role="status">
+    <span>{file.name} has changed on disk.</span>
+    <button onclick={() => bench.attempt(request('reload', file.id))}>Reload</button>
+  </div>
+{:else if file?.onDisk === 'gone'}
+  <div class="notice banner" role="status">
+    <span>{file.name} was moved or deleted.</span>
+    <button onclick={() => bench.attempt(request('locateFile', file.id))}>Find the file…</button>
+  </div>
+{/if}
+{#if bench.failure}
+  <div class="failure banner" role="alert">
+    <span>{bench.failure.message}</span>
+    <button class="quiet" onclick={() => (bench.failure = undefined)}>Dismiss</button>
+  </div>
+{/if}
+{#if notices.length > 0}
+  <div class="notice banner" role="alert">
+    <span>
+      {notices.slice(0, 3).join(' ')}{notices.length > 3
+        ? ` There are ${String(notices.length - 3)} more like these.`
+        : ''}
+    </span>
+    <button class="quiet" onclick={() => bench.attempt(request('dismissNotices'))}>Dismiss</button>
+  </div>
+{/if}
+
+<style>
+  .banner {
+    display: flex;
+    gap: 8px;
+    align-items: center;
+    padding: 6px 14px;
+    border-radius: 0;
+  }
+  span {
+    flex: 1;
+  }
+</style>

@@ -1,0 +1,79 @@
+<script lang="ts">
+  import { formatDuration } from '../../common/units';
+  import type { RunSummary } from '../../main/engine/run-list';
+  import type { Bench } from '../state/bench.svelte';
+  import { request } from '../state/bridge';
+  import Entry from './Entry.svelte';
+
+  const { bench, run }: { bench: Bench; run: RunSummary } = $props();
+  let isRenaming = $state(false);
+
+  function finish(name?: string): void {
+    if (isRenaming && name !== undefined) bench.attempt(request('renameRun', run.id, name));
+    isRenaming = false;
+  }
+
+  function focusAndSelect(input: HTMLInputElement): void {
+    input.focus();
+    input.select();
+  }
+</script>
+
+{#if isRenaming}
+  <li>
+    <input
+      type="text"
+      aria-label="Name of run {run.id}"
+      maxlength="200"
+      placeholder={run.variant}
+      defaultValue={run.name ?? ''}
+      {@attach focusAndSelect}
+      onblur={({ currentTarget }) => finish(currentTarget.value)}
+      onkeydown={({ key, currentTarget }) => {
+        if (key === 'Enter') finish(currentTarget.value);
+        if (key === 'Escape') finish();
+      }}
+    />
+  </li>
+{:else}
+  <Entry
+    chosen={run.id === bench.runId}
+    onchoose={() => bench.showRun(run.id)}
+    removeLabel="Remove run {run.id}"
+    onremove={() => bench.attempt(request('removeRun', run.id))}
+    rename={{ label: `Rename run ${String(run.id)}`, start: () => (isRenaming = true) }}
+  >
+    <span class="ends">
+      <span class="clip" title={run.name}>
+        <span class="muted">{run.id}</span> <strong>{run.name ?? run.variant}</strong>
+      </span>
+      <span title="Wall time">{formatDuration(run.totals.wallMs)}</span>
+    </span>
+    <span class="ends muted">
+      <span class="clip">{run.operation} · {run.backend === 'cpu' ? 'CPU' : 'GPU'}</span>
+      {#if run.backend === 'cuda'}<span>kernel {formatDuration(run.totals.kernelMs)}</span>{/if}
+    </span>
+    <span class="muted clip" title={run.deviceName}>
+      {run.origin === 'here' ? run.dataName : `Recorded: ${run.deviceName.replace(/^NVIDIA /, '')}`}
+    </span>
+    {#if run.verified === 'failed'}<span class="wrong">Verification failed</span>{/if}
+  </Entry>
+{/if}
+
+<style>
+  li {
+    padding: 19px 12px;
+    background: var(--chosen);
+  }
+  input {
+    width: 100%;
+  }
+  .ends {
+    display: flex;
+    gap: 6px;
+    justify-content: space-between;
+  }
+  .wrong {
+    color: var(--danger);
+  }
+</style>

@@ -1,0 +1,17 @@
+// Opens a file and takes its first page, as the window does, and prints what that took.
+import { dataPage, openDataset } from '../../out/main/engine.js';
+
+const start = performance.now();
+const dataset = await openDataset(process.argv[2]);
+const { cells } = dataPage(dataset, { firstRow: 0, rows: 200, firstColumn: 0, columns: 20 });
+const ms = performance.now() - start;
+const { rows, bytes: matrixBytes } = dataset.matrix;
+console.log(
+  JSON.stringify({
+    ms,
+    rows,
+    matrixBytes,
+    first: Number(cells[0][0]),
+    peak: 1024 * process.resourceUsage().maxRSS,
+  }),
+);

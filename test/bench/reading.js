@@ -1,0 +1,82 @@
+// Reading files. Each is read in a process of its own, whose peak memory can then be told.
+import { execFileSync } from 'node:child_process';
+import { closeSync, openSync, rmSync, statSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { npyHeader, spreadOf } from '../../out/main/engine.js';
+import { timePeers } from './measure.js';
+
+const reader = fileURLToPath(new URL('read-once.js', import.meta.url));
+const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
+
+function writeRepeated(path, head, block, times) {
+  const file = openSync(path, 'w');
+  writeSync(file, head);
+  for (let time = 0; time < times; time++) writeSync(file, block);
+  closeSync(file);
+}
+
+function readInProcess(path, samples) {
+  const all = Array.from({ length: samples }, () =>
+    JSON.parse(execFileSync(process.execPath, [reader, path])),
+  );
+  return {
+    ...all[0],
+    ms: spreadOf(all.map(({ ms }) => ms)).median,
+    peak: Math.max(...all.map(({ peak }) => peak)),
+  };
+}
+
+function csvWorkload(name, bytes, textOf, isJudged = true) {
+  const samples = bytes > 1e9 ? 1 : 7;
+  return {
+    name: `CPU reading a ${name}`,
+    async measure(folder) {
+      const path = join(folder, 'table.csv');
+      const cells = Array.from({ length: 5000 }, () =>
+        Array.from({ length: 20 }, () => textOf(8 * Math.random() - 4)),
+      );
+      const block = Buffer.from(cells.map((row) => `${row.join()}\n`).join(''));
+      const blocks = Math.round(bytes / block.length);
+      writeRepeated(path, Buffer.alloc(0), block, blocks);
+      const { ms, peak, matrixBytes, rows, first } = readInProcess(path, samples);
+      if (rows !== 5000 * blocks || first !== Number(cells[0][0])) throw new Error('The table was misread.');
+      const peers = await timePeers('loadtxt', path, samples);
+      const rate = `${megabytes((1000 * statSync(path).size) / ms)}/s`;
+      rmSync(path);
+      const most = 2 * matrixBytes + 200e6;
+      return {
+        ms,
+        ceiling: `${rate}, peak ${megabytes(peak)}`,
+        peers,
+        target: isJudged ? `no slower, under ${megabytes(most)}` : '',
+        met: isJudged && Object.keys(peers).length > 0 ? peak < most : undefined,
+      };
+    },
+  };
+}
+
+function npyWorkload(gigabytes) {
+  return {
+    name: `CPU reading the first rows of a ${gigabytes} GB .npy`,
+    measure(folder) {
+      const path = join(folder, 'large.npy');
+      const block = Float64Array.from({ length: 1_250_000 }, Math.random);
+      writeRepeated(path, npyHeader("'<f8'", [gigabytes * 6_250_000, 20], false), block, 100 * gigabytes);
+      const { ms, peak, first } = readInProcess(path, 7);
+      rmSync(path);
+      if (first !== block[0]) throw new Error('The array was misread.');
+      return { ms, ceiling: `peak ${megabytes(peak)}`, peers: {}, target: '< 1 s', met: ms < 1000 };
+    },
+  };
+}
+
+const inFull = (value) => value.toPrecision(17);
+
+export const readingWorkloads = [
+  csvWorkload('200 MB CSV', 200e6, inFull),
+  csvWorkload('2 GB CSV', 2e9, inFull),
+  csvWorkload('200 MB CSV of 6 decimals', 200e6, (value) => value.toFixed(6), false),
+  npyWorkload(4),
+  npyWorkload(40),
+];
