@@ -88,7 +88,8 @@ export async function draw(
     const plot = await plotly.react(element, data, { ...shared, ...layout }, config);
     plot.removeAllListeners('plotly_relayout');
     plot.on('plotly_relayout', (change) => {
-      const [from, to]: unknown[] = [change['xaxis.range[0]'], change['xaxis.range[1]']];
+      const from: unknown = change['xaxis.range[0]'];
+      const to: unknown = change['xaxis.range[1]'];
       if (typeof from === 'number' && typeof to === 'number') onzoom?.([from, to]);
     });
     plot.removeAllListeners('plotly_doubleclick');

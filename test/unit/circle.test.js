@@ -29,6 +29,7 @@ describe('columns', () => {
       `name,east,north,height\n${square.map((row) => `p,${row},9`).join('\n')}`,
       {},
     ],
+    ['not the row index', `id,east,north\n${square.map((row, id) => `${id},${row}`).join('\n')}`, {}],
     [
       'by name and by index',
       `a,b,c,d,e,f\n${square.map((row) => `0,0,0,0,${row}`).join('\n')}`,
@@ -46,10 +47,10 @@ describe('columns', () => {
   test('a guess among several is reported', async () => {
     const { record } = await run(
       'circle',
-      await csv(`id,east,north\n${square.map((row, id) => `${id},${row}`).join('\n')}`),
+      await csv(`depth,east,north\n${square.map((row, depth) => `${depth},${row}`).join('\n')}`),
       cpu,
     );
-    expect(record.notices).toContain('Took column "id" as x and "east" as y.');
+    expect(record.notices).toContain('Took column "depth" as x and "east" as y.');
   });
 
   test('integer coordinates', async () => {

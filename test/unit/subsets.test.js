@@ -36,7 +36,7 @@ describe('variables', () => {
     const { models, notices, coefficients } = await regress(dataset, cpu);
     expect(models.at(-1).columns).toBe('x0+x1+x2+x3+kind');
     expect(coefficients.at(-1).term).toBe('kind=b');
-    expect(notices).toMatch(/Left out 1 column of row labels: "name"/);
+    expect(notices).toMatch(/Left out 1 column with row labels, dates or no values: "name"/);
   });
 
   test('the target may be a text or .npy file, and is read again when it changes', async () => {
