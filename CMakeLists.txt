@@ -3,6 +3,7 @@ project(warpbench LANGUAGES CXX)
 
 option(WARPBENCH_CUDA "Build the CUDA back end" OFF)
 option(WARPBENCH_WERROR "Treat compiler warnings as errors" OFF)
+set(WARPBENCH_SANITIZE "" CACHE STRING "The value of -fsanitize for the CPU code")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -12,22 +13,46 @@ find_package(Threads REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS native/addon/*.cpp native/runtime/*.cpp native/runtime/system/*.cpp
      native/operations/*.cpp
      native/operations/*/*.cpp)
-add_library(warpbench MODULE ${sources})
-set_target_properties(warpbench PROPERTIES PREFIX "" SUFFIX ".node")
+add_library(warpbench MODULE ${sources} ${CMAKE_JS_SRC})
+set_target_properties(warpbench PROPERTIES PREFIX "" SUFFIX ".node"
+                      LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/Release")
 target_include_directories(warpbench PRIVATE native)
 target_include_directories(warpbench SYSTEM PRIVATE ${CMAKE_JS_INC})
 target_compile_definitions(warpbench PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL)
 target_link_libraries(warpbench PRIVATE Threads::Threads ${CMAKE_JS_LIB})
 
-set(warnings -Wall -Wextra)
+# Node's functions come from whichever program loads the module.
+if(APPLE)
+  target_link_options(warpbench PRIVATE -undefined dynamic_lookup)
+elseif(MSVC)
+  execute_process(COMMAND lib /def:${CMAKE_JS_NODELIB_DEF} /out:${CMAKE_JS_NODELIB_TARGET} ${CMAKE_STATIC_LINKER_FLAGS})
+  target_link_options(warpbench PRIVATE /DELAYLOAD:node.exe)
+  target_link_libraries(warpbench PRIVATE delayimp)
+endif()
+if(WIN32)
+  target_compile_definitions(warpbench PRIVATE NOMINMAX)
+endif()
+
+if(MSVC)
+  set(warnings /W3 /utf-8)
+else()
+  set(warnings -Wall -Wextra)
+endif()
 if(WARPBENCH_WERROR)
   list(APPEND warnings -Werror)
   target_compile_options(warpbench PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
 endif()
 # The three -f flags let loops that hold comparisons, square roots and sums vectorise. None assumes away NaN.
 # -Wpsabi is about passing vector types between libraries, which never happens here.
-target_compile_options(warpbench PRIVATE
-  "$<$<COMPILE_LANGUAGE:CXX>:${warnings};-fno-math-errno;-fno-trapping-math;-fopenmp-simd;-Wno-psabi>")
+set(cpu_flags -fno-math-errno -fno-trapping-math -fopenmp-simd -Wno-psabi)
+if(MSVC)
+  list(TRANSFORM cpu_flags PREPEND /clang:)
+endif()
+if(WARPBENCH_SANITIZE)
+  list(APPEND cpu_flags -O1 -g1 -fsanitize=${WARPBENCH_SANITIZE} -fno-sanitize-recover=all)
+  target_link_options(warpbench PRIVATE -fsanitize=${WARPBENCH_SANITIZE})
+endif()
+target_compile_options(warpbench PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${warnings};${cpu_flags}>")
 
 if(WARPBENCH_CUDA)
   enable_language(CUDA)

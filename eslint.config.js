@@ -19,7 +19,7 @@ const layerRules = layers.map((layer, rank) => {
 });
 
 export default defineConfig(
-  { ignores: ['build', 'out', 'test-results', '.*/'] },
+  { ignores: ['build', 'dist', 'out', 'test-results', '.*/'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ['renderer/**', 'test/e2e/**'], languageOptions: { globals: globals.browser } },

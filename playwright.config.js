@@ -4,7 +4,10 @@ import { defineConfig } from '@playwright/test';
 process.env.WARPBENCH_HOME = 'test-results/home';
 
 export default defineConfig({
-  testDir: 'test/e2e',
+  projects: [
+    { name: 'window', testDir: 'test/e2e' },
+    { name: 'installed', testDir: 'test/installed', timeout: 600_000 },
+  ],
   workers: 1,
   timeout: 120_000,
   expect: { timeout: 20_000 },

@@ -1,12 +1,9 @@
 #!/usr/bin/env node
-import { existsSync } from 'node:fs';
-import { fail } from '../scripts/command.js';
+import { fail, isBuilt } from '../scripts/command.js';
 import { openWindow } from '../scripts/window.js';
 
+if (!isBuilt()) fail('this copy is not built yet. Run `npm run build` in its folder.');
 const bundle = new URL('../out/main/cli.js', import.meta.url);
-if (!existsSync(bundle) || !existsSync(new URL('../build/Release/warpbench.node', import.meta.url))) {
-  fail('this copy is not built yet. Run `npm run build` in its folder.');
-}
 /** @type {unknown} */
 const loaded = await import(bundle.href);
 const { main } = /** @type {{main: (args: string[], open: typeof openWindow) => Promise<void>}} */ (loaded);

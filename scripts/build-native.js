@@ -7,6 +7,8 @@ import { fail, outputOf, root, succeeds } from './command.js';
 // Machine code for each generation, and PTX for later ones.
 const releaseArchitectures = '75-real;80-real;86-real;89-real;90-real;100-real;120';
 
+const isWindows = process.platform === 'win32';
+
 /** @returns {string[]} */
 function cudaSettings() {
   if (process.env.WARPBENCH_CUDA === 'off') return ['WARPBENCH_CUDA=OFF'];
@@ -42,7 +44,11 @@ function architectures() {
 function requireTools() {
   const missing = [
     { name: 'CMake', debian: 'cmake', programs: ['cmake'] },
-    { name: 'a C++20 compiler', debian: 'g++', programs: [process.env.CXX ?? 'c++'] },
+    {
+      name: 'a C++20 compiler',
+      debian: 'g++',
+      programs: [process.env.CXX ?? (isWindows ? 'clang-cl' : 'c++')],
+    },
     { name: 'Make or Ninja', debian: 'make', programs: ['make', 'ninja'] },
   ].filter(({ programs }) => !programs.some((program) => outputOf(program, '--version')));
   if (missing.length === 0) return;
@@ -54,6 +60,7 @@ function requireTools() {
 
 requireTools();
 const settings = [...cudaSettings(), `WARPBENCH_WERROR=${process.env.CI ? 'ON' : 'OFF'}`];
+if (process.env.WARPBENCH_SANITIZE) settings.push(`WARPBENCH_SANITIZE=${process.env.WARPBENCH_SANITIZE}`);
 const build = join(root, 'build');
 const stamp = join(build, 'settings.txt');
 // CMake keeps its first choice of compilers, so other settings need a fresh folder.
@@ -64,6 +71,8 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== settings.join('\n')) {
 }
 const cmakeJs = join(root, 'node_modules/cmake-js/bin/cmake-js');
 const options = ['--log-level=error', `--parallel=${String(availableParallelism())}`];
+// The CPU code uses vector types that Microsoft's compiler lacks, and only Ninja lets nvcc keep that compiler.
+if (isWindows) options.push('--generator=Ninja', '--CDCMAKE_CXX_COMPILER=clang-cl');
 if (!succeeds(process.execPath, cmakeJs, 'build', ...options, ...settings.map((each) => `--CD${each}`))) {
   fail('the native module did not build. WARPBENCH_CUDA=off builds it without CUDA.');
 }

@@ -6,6 +6,8 @@ import { build } from 'vite';
 import { root } from './command.js';
 
 const external = ['electron', /^node:/, ...builtinModules];
+// The bundled libraries' notices travel with their code.
+const license = { fileName: 'licenses.md' };
 /** @type {import('vite').InlineConfig} */
 const common = { root, configFile: false, logLevel: 'warn' };
 
@@ -16,6 +18,7 @@ await build({
     ssr: true,
     outDir: 'out/main',
     target: 'node20',
+    license,
     rolldownOptions: {
       input: { app: 'main/app/main.ts', cli: 'main/cli/main.ts', engine: 'main/engine/index.ts' },
       external,
@@ -59,6 +62,7 @@ await build({
   build: {
     outDir: join(root, 'out/renderer'),
     emptyOutDir: true,
+    license,
     reportCompressedSize: false,
     // Plotly is one large chunk, loaded after the first paint.
     chunkSizeWarningLimit: 6000,

@@ -1,8 +1,21 @@
 // Running other programs from the set-up scripts.
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** @returns {boolean} */
+export function isBuilt() {
+  return ['out/main/cli.js', 'build/Release/warpbench.node'].every((path) => existsSync(join(root, path)));
+}
+
+/** @returns {void} */
+export function buildAll() {
+  for (const script of ['build-native.js', 'bundle.js'])
+    if (!succeeds(process.execPath, join(root, 'scripts', script))) process.exit(1);
+}
 
 /**
  * What the program printed, or undefined if it is missing or failed.

@@ -12,13 +12,13 @@ import { kernelUses } from './speed-of-light';
 const leastShare = 0.01;
 
 function factsOf(record: RunRecord): Facts | undefined {
-  const { spans, totals, device, pool, repeats, geometry, backend, input, options } = record;
+  const { spans, kernels, totals, device, pool, repeats, geometry, backend, input, options } = record;
   const [main] = kernelUses(record);
   if (!main) return undefined;
   const launchMs = device.ceilings?.launchMs ?? 0;
   const takesGeometry = JSON.stringify(main.kernel.geometry) === JSON.stringify(geometry);
   return {
-    ...{ spans, totals, device, pool, repeats, geometry, backend, main, launchMs },
+    ...{ spans, kernels, totals, device, pool, repeats, geometry, backend, main, launchMs },
     resident: input.resident,
     excessMs: Math.max(0, main.ms - main.floorMs - launchMs * main.kernel.launches),
     filling: takesGeometry ? fillingOf(main.kernel, device.limits) : undefined,

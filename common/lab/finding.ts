@@ -25,7 +25,7 @@ export interface Finding {
 /** The record without its variant's name, which no rule may go by. */
 export interface Facts extends Pick<
   RunRecord,
-  'spans' | 'totals' | 'device' | 'pool' | 'repeats' | 'geometry' | 'backend'
+  'spans' | 'kernels' | 'totals' | 'device' | 'pool' | 'repeats' | 'geometry' | 'backend'
 > {
   resident: boolean;
   /** The longest kernel. */

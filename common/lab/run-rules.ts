@@ -3,7 +3,7 @@ import type { Span } from '../../main/engine/record';
 import { coveredMs, splitTime, type TimeUse } from '../time-split';
 import { countOf, formatBytes, formatCount, formatDuration, formatRate, formatShare } from '../units';
 import { betterKernel, type Facts, type Fix, type Rule } from './finding';
-import { totalMsOf } from './speed-of-light';
+import { kernelUses, totalMsOf } from './speed-of-light';
 
 const smallMs = 0.03;
 
@@ -122,6 +122,7 @@ const firstRun: Rule = (facts) => {
 /** For a kernel that no other rule explains. */
 export const tooSmall: Rule = (facts) => {
   const { totals, launchMs, main } = facts;
+  const floorMs = kernelUses(facts).reduce((sum, use) => sum + use.floorMs, 0);
   const launches = ofKind(facts, 'kernel').length;
   const isBrief = main.floorMs < launchMs && totals.wallMs < 0.5;
   if (!isBrief || roundTrips(facts).length > 0) return undefined;
@@ -135,7 +136,7 @@ export const tooSmall: Rule = (facts) => {
       ],
       [
         'inferred',
-        `At the ceilings the work itself would take ${formatDuration(main.floorMs)}. The rest is latency, of launches, copies and steps that wait for each other.`,
+        `At the ceilings the work itself would take ${formatDuration(floorMs)}. The rest is latency, of launches, copies and steps that wait for each other.`,
       ],
     ],
     fix: betterKernel,

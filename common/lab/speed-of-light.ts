@@ -17,7 +17,11 @@ export interface KernelUse {
 }
 
 /** Longest first. */
-export function kernelUses({ kernels, spans, device: { ceilings } }: RunRecord): KernelUse[] {
+export function kernelUses({
+  kernels,
+  spans,
+  device: { ceilings },
+}: Pick<RunRecord, 'kernels' | 'spans' | 'device'>): KernelUse[] {
   const uses = kernels.map((kernel): KernelUse => {
     const ms = totalMsOf(spans.filter(({ kind, name }) => kind === 'kernel' && name === kernel.name));
     if (!ceilings) return { kernel, ms, floorMs: 0 };
@@ -35,7 +39,7 @@ export function kernelUses({ kernels, spans, device: { ceilings } }: RunRecord):
   return uses.sort((a, b) => b.ms - a.ms);
 }
 
-const formatOperations = (perSecond: number): string => `${(perSecond / 1e12).toPrecision(3)} Top/s`;
+const formatOperations = (perSecond: number): string => `${(perSecond / 1e12).toPrecision(3)} TFLOP/s`;
 
 export function describeCeilings({
   memory,
@@ -58,7 +62,12 @@ export function describeCeilings({
 }
 
 export function describeUse({ kernel, ms, memoryShare = 0, arithmeticShare = 0 }: KernelUse): string {
-  return `${kernel.name}: ${formatDuration(ms)}, at ${formatShare(memoryShare)} of the memory ceiling and ${formatShare(arithmeticShare)} of the ${kernel.declared?.float32 ? 'float32' : 'float64'} one`;
+  const shares = [
+    memoryShare > 0 && `${formatShare(memoryShare)} of the memory ceiling`,
+    arithmeticShare > 0 &&
+      `${formatShare(arithmeticShare)} of the ${kernel.declared?.float32 ? 'float32' : 'float64'} ceiling`,
+  ].filter((share) => share !== false);
+  return `${kernel.name}: ${formatDuration(ms)}${shares.length > 0 ? `, at ${shares.join(' and ')}` : ''}`;
 }
 
 export function rooflineChart(record: RunRecord): Chart | undefined {
@@ -82,7 +91,7 @@ export function rooflineChart(record: RunRecord): Chart | undefined {
   return {
     title: 'Roofline',
     x: { title: 'operations for each byte', logarithmic: true },
-    y: { title: 'Gop/s', logarithmic: true },
+    y: { title: 'GFLOP/s', logarithmic: true },
     series: [
       roof('float32 roof', ceilings.float32, 'data'),
       roof('float64 roof', ceilings.float64, 'answer'),

@@ -53,7 +53,7 @@
     </div>
     {#if runs.length > 0}
       <ul aria-label="Runs to compare">
-        {#each runs as { id, variant, backend, totals } (id)}
+        {#each runs as { id, name, operation, variant, backend, totals } (id)}
           <li>
             <label>
               <input
@@ -62,7 +62,7 @@
                 onchange={() => ticked.delete(id) || ticked.add(id)}
               />
               <span class="muted">{id}</span>
-              {variant}, {backend === 'cpu' ? 'CPU' : 'GPU'}
+              {name ?? `${operation}, ${variant}`}, {backend === 'cpu' ? 'CPU' : 'GPU'}
               <span class="muted">{formatDuration(totals.wallMs)}</span>
             </label>
           </li>

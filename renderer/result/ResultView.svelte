@@ -76,7 +76,7 @@
   .charts {
     display: grid;
     grid-template-columns: 1fr 1fr;
-    grid-auto-rows: minmax(170px, 1fr);
+    grid-auto-rows: minmax(160px, 1fr);
     overflow-y: auto;
   }
   .charts > :global(:only-child) {

@@ -80,10 +80,24 @@ function wholeTicks(chart: Chart): { dtick?: number; hoverformat: string } {
   return { hoverformat: ',d', ...(isShort && { dtick: 1 }) };
 }
 
+/** Plotly would label every digit of a logarithmic axis that spans few decades, one over the other. */
+function logarithmicTicks(values: (number | null)[]): Partial<LayoutAxis> {
+  const powers = values.flatMap((value) => (value !== null && value > 0 ? [Math.log10(value)] : []));
+  const decades = Math.max(...powers) - Math.min(...powers);
+  return decades > 0.7 && decades < 3 ? { dtick: 'D2' } : {};
+}
+
 /** Labels make a category axis, so that Plotly thins crowded labels and names them on hover. */
-function scaleOf({ labels, downward, logarithmic }: Chart['x']): Partial<LayoutAxis> {
+function scaleOf(chart: Chart, side: 'x' | 'y'): Partial<LayoutAxis> {
+  const { labels, downward, logarithmic } = chart[side];
+  const values = chart.series.flatMap((series) => (side === 'x' ? series.x : 'y' in series ? series.y : []));
   return {
-    ...(logarithmic && { type: 'log', minexponent: 5, minorloglabels: 'complete' }),
+    ...(logarithmic && {
+      type: 'log',
+      minexponent: 5,
+      minorloglabels: 'complete',
+      ...logarithmicTicks(values),
+    }),
     ...(downward && { autorange: 'reversed' }),
     ...(labels && {
       type: 'category',
@@ -105,13 +119,13 @@ export function chartFigure(chart: Chart, compact = false): Figure {
       xaxis: {
         ...axis(compact ? '' : chart.x.title),
         ...(chart.x.whole && wholeTicks(chart)),
-        ...scaleOf(chart.x),
+        ...scaleOf(chart, 'x'),
       },
       yaxis: {
         ...axis(chart.y.title),
         visible: !compact || chart.y.title === '',
         ...(compact && { rangemode: 'tozero' }),
-        ...scaleOf(chart.y),
+        ...scaleOf(chart, 'y'),
         ...(chart.equalAxes && { scaleanchor: 'x' }),
       },
       // A long legend would wrap into the title.

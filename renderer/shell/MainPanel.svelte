@@ -37,6 +37,7 @@
 </script>
 
 <main>
+  <h1>Warpbench</h1>
   <nav aria-label="Views">
     {#each tabs as [tab, label] (tab)}
       <button class="tab" aria-current={bench.tab === tab} onclick={() => (bench.tab = tab)}>{label}</button>
@@ -89,6 +90,11 @@
     display: grid;
     grid-template: auto auto minmax(0, 1fr) / minmax(0, 1fr);
     min-height: 0;
+  }
+  /* For screen readers. The title bar shows it to the eye. */
+  h1 {
+    position: absolute;
+    clip-path: inset(50%);
   }
   nav {
     display: flex;

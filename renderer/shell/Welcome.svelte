@@ -6,7 +6,7 @@
 
 <div class="welcome">
   <div class="drop">
-    <h1>Drop a matrix here, or paste cells</h1>
+    <p class="lead">Drop a matrix here, or paste cells</p>
     <p class="muted">CSV or other text, .npy, .npz, Parquet, Arrow, raw binary, or a run record</p>
     <button
       onclick={() => {
@@ -83,8 +83,9 @@
   .drop > button {
     margin-top: 10px;
   }
-  h1 {
+  .lead {
     font-size: 18px;
+    font-weight: 700;
   }
   li {
     display: grid;

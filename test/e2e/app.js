@@ -99,13 +99,17 @@ export const test = base.extend({
     rmSync(folder, { recursive: true, force: true });
   },
 
-  launch: async ({ scratch }, use) => {
+  /** What starts the app. */
+  // eslint-disable-next-line no-empty-pattern -- As above.
+  program: ({}, use) => use({ executablePath: electronExecutable(), args: [root] }),
+
+  launch: async ({ scratch, program }, use) => {
     const apps = [];
     const errors = [];
     await use(async (...files) => {
       const app = await _electron.launch({
-        executablePath: electronExecutable(),
-        args: [root, ...files],
+        ...program,
+        args: [...program.args, ...files],
         env: { ...process.env, WARPBENCH_HOME: scratch.path('home') },
       });
       apps.push(app);

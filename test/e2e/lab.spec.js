@@ -14,7 +14,7 @@ test('a sweep fills in, is saved and opens again, and the report shows it', asyn
   await screenshot('sweep-empty');
   const form = page.getByRole('form', { name: 'Sweep' });
   await form.getByLabel('Variants').fill(hasGpu ? 'tuned,two-pass' : 'tuned,reference');
-  await form.getByLabel('Time limit').fill('0.05');
+  await form.getByLabel('Seconds each').fill('0.05');
   if (!hasGpu) await form.getByLabel('Workers').fill('1,2,3');
   await button('Start sweep').click();
   await expect(rowsOf(page)).toHaveCount(hasGpu ? 50 : 4, { timeout: 30_000 });

@@ -36,7 +36,7 @@ export const sweepOptions = {
     0.5,
     real(
       {
-        label: 'Time limit',
+        label: 'Seconds each',
         help: 'The most seconds spent on repeating one configuration.',
         placeholder: 'SECONDS',
       },

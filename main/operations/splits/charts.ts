@@ -45,7 +45,7 @@ export function shareChart(
   return {
     title: `Left share of ${name}`,
     x: { title: 'threshold' },
-    y: { title: 'share that goes left' },
+    y: { title: 'left share' },
     series: [
       {
         kind: 'steps',

@@ -29,7 +29,7 @@ export const parameters = {
   features: columnList({
     label: 'Features',
     help: 'The columns to split on.',
-    fallback: 'all other numeric',
+    fallback: 'other numeric',
   }),
   thresholds: typed(
     {

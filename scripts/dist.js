@@ -1,0 +1,40 @@
+// `npm run dist [-- TARGET...]`: builds this system's installers into dist/, or electron-builder's named targets.
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { build, Platform } from 'electron-builder';
+import { buildAll, outputOf, root } from './command.js';
+import { electronExecutable } from './electron.js';
+import { packDeb, packTarball } from './linux-packages.js';
+
+// Set but empty, it leaves the choice to the build.
+process.env.WARPBENCH_CUDA_ARCHITECTURES ??= 'release';
+buildAll();
+
+/**
+ * On Linux, the Electron that the tests ran with. Elsewhere electron-builder fetches its own.
+ * @returns {import('electron-builder').Configuration}
+ */
+function electronSettings() {
+  if (process.platform !== 'linux') return {};
+  const electronDist = dirname(electronExecutable());
+  return { electronDist, electronVersion: readFileSync(join(electronDist, 'version'), 'utf8').trim() };
+}
+
+const named = process.argv.slice(2);
+await build({
+  projectDir: root,
+  targets: Platform.current().createTarget(named),
+  config: { extends: join(root, 'electron-builder.yml'), ...electronSettings() },
+  publish: 'never',
+});
+
+if (process.platform === 'linux') {
+  const unpacked = join(
+    root,
+    'dist',
+    process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`,
+  );
+  console.log(packTarball(unpacked));
+  if (outputOf('dpkg-deb', '--version')) console.log(packDeb(unpacked));
+  else console.error('There is no dpkg-deb, so no .deb was made.');
+}
