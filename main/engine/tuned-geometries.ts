@@ -13,7 +13,7 @@ const geometry = z.object({
   workers: count.optional(),
 });
 export type TunedGeometry = z.infer<typeof geometry>;
-const store = new Store('tuned', geometry);
+export const tunedGeometries = new Store('tuned', geometry);
 
 /** Data within the same powers of two counts as one size. */
 async function keyOf(prepared: Prepared): Promise<string> {
@@ -33,14 +33,14 @@ async function keyOf(prepared: Prepared): Promise<string> {
 
 /** Without a geometry it goes back to the default. */
 export async function remember(prepared: Prepared, tuned?: TunedGeometry): Promise<void> {
-  await store.set(await keyOf(prepared), tuned);
+  await tunedGeometries.set(await keyOf(prepared), tuned);
 }
 
 /** The settings with a remembered geometry, if there is one and the user chose none. */
 export async function tunedSettings(prepared: Prepared): Promise<NativeSettings | undefined> {
   const { operation, options, problem, gpu, settings } = prepared;
   if (options.untuned || (gpu ? (options.blocks ?? options.threads) : options.workers)) return undefined;
-  const entries = await store.entries();
+  const entries = await tunedGeometries.entries();
   const tuned = Object.keys(entries).length > 0 ? entries[await keyOf(prepared)] : undefined;
   if (!tuned) return undefined;
   const changed = { ...settings, ...tuned };

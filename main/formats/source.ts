@@ -54,7 +54,8 @@ async function* chunksOf(
   control: Control,
 ): AsyncGenerator<Buffer> {
   const name = basename(path);
-  const file = createReadStream(path, { highWaterMark: chunkBytes, signal: control.signal });
+  // Node never closes a stream that is given a signal already aborted, so the loop below watches it instead.
+  const file = createReadStream(path, { highWaterMark: chunkBytes });
   // The iteration below gets any error.
   const unzip = gzip ? pipeline(file, createGunzip({ chunkSize: chunkBytes }), () => undefined) : undefined;
   let given = 0;

@@ -39,14 +39,17 @@ function driverFor(app, page, folder) {
       await expect(driver.runs).toHaveCount(before + 1);
     },
 
-    /** Presses a button that saves a file, and gives the file's path. */
-    async save(label, name, within = page) {
-      await app.evaluate(
+    willSaveAs: (name) =>
+      app.evaluate(
         ({ dialog }, filePath) => {
           dialog.showSaveDialog = async () => ({ canceled: false, filePath });
         },
         join(folder, name),
-      );
+      ),
+
+    /** Presses a button that saves a file, and gives the file's path. */
+    async save(label, name, within = page) {
+      await driver.willSaveAs(name);
       await within.getByRole('button', { name: label }).click();
       await expect(page.getByText(`Saved ${name}`)).toBeVisible();
       return join(folder, name);

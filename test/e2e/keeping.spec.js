@@ -1,7 +1,7 @@
 // What must survive: a restart, a kill, a moved file, a damaged store, a lost GPU.
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { root } from '../../scripts/command.js';
@@ -84,6 +84,20 @@ test('a damaged store is set aside and reported, and the rest still opens', asyn
   await expect(second.page.getByRole('alert')).toHaveCount(0);
   const aside = readdirSync(scratch.path('home')).find((name) => name.includes('damaged'));
   expect(stored(scratch, aside)).toBe('{"formatVersion": 1, "fil');
+});
+
+test('an export to a full disk gives a message, and the run stays', async ({ launch, scratch }) => {
+  test.skip(!existsSync('/dev/full'), 'There is no /dev/full.');
+  const bench = await launch(scratch.write('data.csv', '1,9,2\n'));
+  await bench.run();
+  symlinkSync('/dev/full', scratch.path('full.csv'));
+  await bench.willSaveAs('full.csv');
+  await bench.button('Export ▾').click();
+  await bench.page.locator('#exports').getByRole('button', { name: 'Table as CSV' }).click();
+  await expect(bench.page.getByRole('alert')).toContainText('full.csv: the disk is full.');
+  expect(readFileSync(await bench.export('Table as CSV', 'table.csv'), 'utf8')).toBe(
+    'row,index,value\n0,1,9\n',
+  );
 });
 
 test('a second launch hands its files to the open window', async ({ launch, scratch }) => {

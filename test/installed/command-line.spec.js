@@ -22,7 +22,7 @@ function expectWorking(run, scratch, program) {
     ['circle'],
     ['subsets', '--target', 'y'],
     ['adjacency', '--kind', 'lines', '--threshold', '0.01'],
-    ['splits', '--bucket', 'bucket', '--quantiles', '3'],
+    ['splits', '--bucket', 'bucket', '--quantiles', '3', '--features', 'x0'],
   ]) {
     run(program, 'generate', operation, '--out', 'made.csv');
     expect(run(program, 'run', operation, 'made.csv', ...options, '--verify')).toMatch(/^\w+,.*\n\w/);

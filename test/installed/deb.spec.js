@@ -93,7 +93,7 @@ test('the window takes each operation from a file to an exported chart', async (
     await expect
       .poll(async () => (await bench.gridRow(0).allTextContents()).slice(0, firstRow.length))
       .toEqual(firstRow);
-    const chart = await bench.save(/PNG/, `${at}.png`, bench.page.locator('figure').first());
+    const chart = await bench.save(/PNG/, `${at}.png`, bench.page.locator('main figure').first());
     expect(readFileSync(chart).subarray(1, 4).toString()).toBe('PNG');
     await bench.screenshot(`installed-${at}`);
   }
