@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { openDataset } from '../../main/engine/datasets';
+import { cancelDuring } from './engine';
 import { scratchFolder } from './files';
 import { referenceFolder } from './reference';
 import {
@@ -317,14 +318,9 @@ export function describeLargeSearches(label, options) {
     });
 
     test('Cancel keeps the best so far, marked as incomplete', async () => {
-      const controller = new AbortController();
-      const onProgress = (stage) => stage === 'Running' && setTimeout(() => controller.abort(), 400);
       const dataset = await datasetOfColumns(scratch, randomColumns(100, 43, 12));
       const given = { ...options, search: 'exhaustive', verify: true };
-      const { models, record, notices } = await regress(dataset, given, {
-        signal: controller.signal,
-        onProgress,
-      });
+      const { models, record, notices } = await regress(dataset, given, cancelDuring('Running'));
       expect(record).toMatchObject({ incomplete: true, verified: 'no' });
       expect(notices).toMatch(/Incomplete/);
       expect(models.map(({ status }) => status)).toEqual(Array(43).fill('incomplete'));

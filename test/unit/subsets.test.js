@@ -27,6 +27,16 @@ describeSubsets('exhaustive on the CPU', { ...cpu, search: 'exhaustive', workers
 describeSubsets('the plain reference', { ...cpu, variant: 'reference' });
 describeLargeSearches('large searches on the CPU', { ...cpu, workers: '3' });
 
+test('Cancel during the stepwise start also gives an incomplete result', async () => {
+  const dataset = await datasetOfColumns(scratch, randomColumns(400, 200, 12));
+  const controller = new AbortController();
+  let reports = 0;
+  const onProgress = (stage) => stage === 'Running' && ++reports === 3 && controller.abort();
+  const given = { ...cpu, search: 'exhaustive', minSize: '197', maxSize: '198' };
+  const { record } = await regress(dataset, given, { signal: controller.signal, onProgress });
+  expect(record.incomplete).toBe(true);
+});
+
 describe('variables', () => {
   test('row labels stay out of the default predictors, and a factor stays in', async () => {
     const dataset = await small({

@@ -42,6 +42,7 @@ Bundle runTunedOnCpu(const Bundle& request, CpuRun& run) {
   });
   if (problem.search == Search::list) return scoreList(request, *reduced, run);
 
+  run.job.report(0);
   Bundle result;
   run.compute(problem.search == Search::pruned ? "pruned search" : "exhaustive search", [&] {
     Frontier frontier(problem, *reduced, run.job);

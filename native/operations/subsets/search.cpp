@@ -53,7 +53,8 @@ Frontier::Frontier(const Problem& problem, const Reduced& reduced, const Job& jo
       byFreeTerms(problem.terms.size() + 1),
       problem_(problem),
       words_(wordsFor(problem)) {
-  seedStepwise(problem, crossProducts, shortlist, job);
+  // The search that follows sees the cancellation too, and keeps what has been found by then.
+  isCancelledDuring([&] { seedStepwise(problem, crossProducts, shortlist, job); });
   // With no intercept, a model's first factor brings an extra column. So each such factor starts a tree.
   const auto hasBase = [&](uint16_t term) { return problem.terms[term].hasBase != 0; };
   Subset free = problem.optional;
