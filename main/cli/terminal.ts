@@ -9,7 +9,7 @@ import { tableAsCsv } from '../formats/csv';
 const clearLine = '\r\x1b[K';
 
 /** Text from a file must not move the cursor. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n]/gu, ' ');
 }
 

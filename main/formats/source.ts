@@ -26,7 +26,7 @@ export interface Reading extends Control {
 }
 
 // Parsing one takes a few milliseconds, so the window answers while a file loads.
-export const chunkBytes = 1 << 19;
+const chunkBytes = 1 << 19;
 
 export async function withHead(source: Omit<Source, 'head'>): Promise<Source> {
   const pieces: Buffer[] = [];

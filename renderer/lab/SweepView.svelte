@@ -64,7 +64,7 @@
     gap: 6px 20px;
     padding: 10px 14px;
     border-bottom: 1px solid var(--line);
-    --label-width: 68px;
+    --label-width: 88px;
   }
   .buttons {
     display: flex;

@@ -7,6 +7,7 @@ import { listDevices } from '../../out/main/engine.js';
 import { adjacencyWorkloads } from './adjacency.js';
 import { argmaxWorkloads } from './argmax.js';
 import { circleWorkloads } from './circle.js';
+import { launchWorkloads } from './launch.js';
 import { geometryGaps } from './measure.js';
 import { readingWorkloads } from './reading.js';
 import { splitsWorkloads } from './splits.js';
@@ -26,6 +27,7 @@ const chosen = [
   ...adjacencyWorkloads,
   ...splitsWorkloads,
   ...readingWorkloads,
+  ...launchWorkloads,
 ].filter(
   ({ name }) => filters.every((filter) => name.includes(filter)) && !(noGpuReason && name.startsWith('GPU')),
 );
