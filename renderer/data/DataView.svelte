@@ -16,7 +16,7 @@
 <div class="data">
   <header>
     <div class="title">
-      <h3 class="clip" title={file.path}>{file.name}</h3>
+      <h2 class="headline clip" title={file.path}>{file.name}</h2>
       {#if !data && !file.failure}
         <button
           disabled={bench.workspace.activity !== undefined}
@@ -73,8 +73,7 @@
     align-items: center;
     min-height: 26px;
   }
-  h3 {
+  h2 {
     flex: 1;
-    font-size: 14px;
   }
 </style>

@@ -25,7 +25,7 @@
   <div class="study">
     <header>
       <div>
-        <h3 data-testid="conclusion">{conclusionOf(study)}</h3>
+        <h2 class="headline" data-testid="conclusion">{conclusionOf(study)}</h2>
         <p class="muted">
           {#if bench.study?.origin !== 'here'}<strong>Recorded {study.createdAt.slice(0, 10)}</strong> ·{/if}
           {study.operation} · {study.subject}
@@ -81,9 +81,6 @@
     grid-template-columns: minmax(0, 1fr) auto auto;
     gap: 6px;
     padding: 12px 14px 6px;
-  }
-  h3 {
-    font-size: 14px;
   }
   .notice {
     margin: 0 14px 6px;

@@ -13,7 +13,7 @@
 </script>
 
 <header>
-  <h3 data-testid="split">{describeSplit(record)}</h3>
+  <h2 class="headline" data-testid="split">{describeSplit(record)}</h2>
   <div class="split" aria-hidden="true">
     {#each splitTime(record) as { use, ms, share } (use)}
       <span
@@ -43,9 +43,6 @@
     padding: 12px 14px 10px;
     border-bottom: 1px solid var(--line);
     overflow-wrap: anywhere;
-  }
-  h3 {
-    font-size: 14px;
   }
   .split {
     display: flex;
