@@ -2,6 +2,7 @@
 export { adviceOn, optionsAfter } from '../../common/lab/advice';
 export { native } from '../core/native';
 export { npyHeader } from '../formats/npy/header';
+export { arrayAsNpy } from '../formats/npy/write';
 export { operationNamed, operations } from '../operations';
 export { closeDataset, generateDataset, openDataset } from './datasets';
 export { listDevices } from './devices';

@@ -1,11 +1,12 @@
 // How the benchmark times the product, the ceilings and the peers.
 import { spawn } from 'node:child_process';
+import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import {
+  arrayAsNpy,
   closeDataset,
-  dataWriter,
   generateDataset,
   native,
   operationNamed,
@@ -24,8 +25,11 @@ export function withData(operation, sizes, measure, needsFile = true) {
     const asText = Object.fromEntries(Object.entries(sizes).map(([name, value]) => [name, String(value)]));
     const dataset = await generateDataset(operationNamed(operation), asText);
     const path = join(folder, `${operation}.npy`);
-    if (needsFile) await dataWriter(path)(dataset);
-    return measure(dataset, path).finally(() => closeDataset(dataset));
+    // Not through an export, which waits for the disk.
+    if (needsFile) await writeFile(path, arrayAsNpy(dataset));
+    return measure(dataset, path).finally(() =>
+      Promise.all([closeDataset(dataset), rm(path, { force: true })]),
+    );
   };
 }
 
