@@ -24,7 +24,8 @@ class Error : public std::runtime_error {
   Error(const char* code, const std::string& message, std::string field = {})
       : std::runtime_error(message), code(code), field(std::move(field)) {}
 
-  const char* code;
+  // Not a pointer: whether equal literals share an address is up to the linker.
+  std::string code;
   std::string field;
 };
 
