@@ -119,6 +119,9 @@
     text-align: right;
     white-space: nowrap;
   }
+  .numeric + :not(.numeric) {
+    padding-left: 24px;
+  }
   .best {
     background: var(--chosen);
   }

@@ -25,11 +25,15 @@
     {#each kernels as { name, geometry, registers = 0, sharedBytes = 0, occupancy = 0, declared }, index (index)}
       <tr>
         <td>{name}</td>
-        <td>{geometry && formatExtent(geometry.blocks)}</td>
-        <td>{geometry && formatExtent(geometry.threads)}</td>
-        <td>{geometry && formatCount(registers)}</td>
-        <td>{geometry && formatBytes(sharedBytes)}</td>
-        <td>{geometry && formatShare(occupancy)}</td>
+        {#if geometry}
+          <td>{formatExtent(geometry.blocks)}</td>
+          <td>{formatExtent(geometry.threads)}</td>
+          <td>{formatCount(registers)}</td>
+          <td>{formatBytes(sharedBytes)}</td>
+          <td>{formatShare(occupancy)}</td>
+        {:else}
+          <td class="muted" colspan="5">chosen by the CUB library</td>
+        {/if}
         <td>{declared && `${formatBytes(declared.accessBytes)} / ${formatBytes(declared.strideBytes)}`}</td>
       </tr>
     {/each}
