@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { truncateSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect } from '@playwright/test';
@@ -111,11 +112,14 @@ test('an untidy file is previewed, and each guess can be changed', async ({ laun
 });
 
 test('cells from a spreadsheet are pasted', async ({ launch }) => {
-  const bench = await launch();
-  await bench.app.evaluate(async ({ clipboard, BrowserWindow }) => {
-    await clipboard.writeText('x\ty\r\n1.5\t2\r\n3\t4\r\n');
-    BrowserWindow.getAllWindows()[0].webContents.paste();
+  // Another program owns the clipboard, as in real use. On X11, a paste can overtake the app's own copy.
+  const { error } = spawnSync('xclip', ['-selection', 'clipboard'], {
+    input: 'x\ty\r\n1.5\t2\r\n3\t4\r\n',
+    stdio: ['pipe', 'ignore', 'ignore'],
   });
+  test.skip(error !== undefined, 'There is no xclip.');
+  const bench = await launch();
+  await bench.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].webContents.paste());
   await expect(bench.gridRow(1)).toHaveText(['3', '4']);
   await expect(bench.page.getByRole('heading', { name: 'Pasted 1.tsv' })).toBeVisible();
 });
