@@ -5,6 +5,8 @@ export default defineConfig({
     include: ['test/{unit,gpu,soak}/**/*.test.js'],
     globalSetup: ['test/support/temporary-root.js'],
     setupFiles: ['test/support/setup.js'],
+    // The default leaves a core free, which halves the speed of a machine with two.
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
