@@ -1,5 +1,4 @@
 import { mount } from 'svelte';
-import { load as loadPlotly } from './charts/plotly';
 import App from './shell/App.svelte';
 import { request } from './state/bridge';
 import { Bench } from './state/bench.svelte';
@@ -9,5 +8,3 @@ bench.receive(await request('state'));
 const saved = await request('savedForm');
 if (saved) bench.restore(saved);
 mount(App, { target: document.body, props: { bench } });
-// After the first paint, and before the first chart needs it.
-requestIdleCallback(() => void loadPlotly());

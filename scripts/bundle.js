@@ -64,7 +64,7 @@ await build({
     emptyOutDir: true,
     license,
     reportCompressedSize: false,
-    // Plotly is one large chunk, loaded after the first paint.
+    // Plotly is one large chunk, loaded with the first chart.
     chunkSizeWarningLimit: 6000,
   },
 });

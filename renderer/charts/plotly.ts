@@ -40,7 +40,8 @@ const config: Partial<Config> = {
 
 type Plotly = (typeof import('plotly.js-dist'))['default'];
 
-export async function load(): Promise<Plotly> {
+/** Not ahead of the first chart: until Chromium has cached its code, it stalls the page for a second. */
+async function load(): Promise<Plotly> {
   return (await import('plotly.js-dist')).default;
 }
 
