@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { runTask } from '../../main/core/native';
 import { closeDataset, generateDataset, openDataset } from '../../main/engine/datasets';
 import { argmax } from '../../main/operations/argmax';
-import { describeArgmax, extremaOf, openHugeRow } from '../support/argmax-suite';
+import { describeArgmax, expectedExtrema, extremaOf, openHugeRow } from '../support/argmax-suite';
 import { cancelDuring, datasetOf, failureOf, objectsOf, rowsOf, run } from '../support/engine';
 import { scratchFolder } from '../support/files';
 
@@ -42,6 +42,30 @@ test('the first of equal values wins when they fall to different tasks', async (
     const dataset = await openDataset(path, { dtype: 'float32', shape: '3x-1', order });
     expect(await extremaOf(dataset, cpu)).toEqual({ indices: [0, 0, 0], values: [-2, -2, -2] });
   }
+});
+
+test('long float32 rows of any mix of signs, NaNs of either sign among them', async () => {
+  // Zero, the least denormal, 1, 2, infinity and NaN.
+  const magnitudes = [0, 1, 0x3f800000, 0x40000000, 0x7f800000, 0x7fc00000];
+  const bits = fc.constantFrom(...magnitudes.flatMap((magnitude) => [magnitude, magnitude + 2 ** 31]));
+  // An odd length starts the 16 rows at every offset within a cache line.
+  const [count, length] = [16, 2051];
+  const place = fc.oneof(fc.nat(length - 1), fc.integer({ min: 1005, max: 1027 }));
+  const row = fc.tuple(bits, fc.array(fc.tuple(place, bits), { maxLength: 4 }));
+  const data = fc.array(row, { minLength: count, maxLength: count });
+  const property = fc.asyncProperty(data, fc.boolean(), fc.boolean(), async (rows, min, skip) => {
+    const words = new Uint32Array(count * length);
+    rows.forEach(([filling, others], at) => {
+      words.fill(filling, at * length, (at + 1) * length);
+      for (const [column, other] of others) words[at * length + column] = other;
+    });
+    const values = rows.map((_, at) => [...new Float32Array(words.buffer, 4 * at * length, length)]);
+    const dataset = await openDataset(scratch.write('bits.bin', words), { dtype: 'float32', shape: '16x-1' });
+    const asked = { min, nan: skip ? 'skip' : 'propagate' };
+    expect(await extremaOf(dataset, { ...cpu, ...asked })).toEqual(expectedExtrema(values, asked));
+    await closeDataset(dataset);
+  });
+  await fc.assert(property, { numRuns: 60, endOnFailure: true });
 });
 
 test('with a header, the table also names the column', async () => {

@@ -16,19 +16,38 @@ constexpr uint32_t tileLines = 2048;
 // Shorter lines do not repay a vector loop's start and end.
 constexpr uint32_t shortLine = 64;
 
+template <class T>
+KeyOf<T> greatestKey(const T* values, size_t count, const Ranking<T> ranking) {
+  using Key = KeyOf<T>;
+  if constexpr (std::is_same_v<T, float>) {
+    // As integers, floats rise on one side of zero and fall on the other. So the greatest, the least and any
+    // NaN are among three extremes of the bits, which take half the instructions of ranking each value.
+    int32_t high = Ranking<T>::lowest, low = Ranking<T>::highest;
+    uint32_t unsignedHigh = 0;
+    for (size_t at = 0; at < count; ++at) {
+      high = std::max(high, bitCast<int32_t>(values[at]));
+      low = std::min(low, bitCast<int32_t>(values[at]));
+      unsignedHigh = std::max(unsignedHigh, bitCast<uint32_t>(values[at]));
+    }
+    const auto [worst, best] = std::minmax(
+        {ranking.key(bitCast<T>(high)), ranking.key(bitCast<T>(low)), ranking.key(bitCast<T>(unsignedHigh))});
+    // A NaN that is skipped hides the extreme on its side.
+    if (worst != Ranking<T>::lowest) return best;
+  }
+  Key greatest = Ranking<T>::lowest;
+  for (size_t at = 0; at < count; ++at) greatest = std::max(greatest, ranking.key(values[at]));
+  return greatest;
+}
+
 // Finds the best key of each block, which needs no positions, and then looks into the winning block.
 template <class T>
 Candidate<T> scanLongLine(const T* line, uint32_t length, const Ranking<T> ranking) {
   constexpr uint32_t block = 1024;
   Candidate<T> best;
-  for (uint32_t begin = 0; begin < length; begin += block) {
-    const T* first = line + begin;
-    const size_t count = std::min(block, length - begin);
-    KeyOf<T> greatest = Ranking<T>::lowest;
-    for (size_t offset = 0; offset < count; ++offset)
-      greatest = std::max(greatest, ranking.key(first[offset]));
-    best.consider(greatest, begin);
-  }
+  // The first block ends on a cache line, so that no later load straddles two.
+  uint32_t end = block - reinterpret_cast<uintptr_t>(line) % 64 / sizeof(T);
+  for (uint32_t begin = 0; begin < length; begin = end, end += block)
+    best.consider(greatestKey(line + begin, std::min(end, length) - begin, ranking), begin);
   const T* winner = line + best.position;
   const uint32_t count = std::min(block, length - best.position);
   uint32_t earliest = count;
