@@ -46,6 +46,9 @@ class GridPasses {
       const size_t most = room > 0 ? mostNoted / 64 : 0;
       std::vector<uint32_t> found;
       for (uint64_t index = begin; index < end; ++index) {
+        const uint32_t coming = rowAhead(index, 8);
+        __builtin_prefetch(census.degrees + coming);
+        __builtin_prefetch(census.starts + coming);
         cells_.takeCensus(index, census, [&](uint32_t other) {
           if (found.size() < most) found.push_back(other);
         });
@@ -59,6 +62,8 @@ class GridPasses {
     parallelRanges(run_.job, run_.workers, cells_.rows.count, grain_, [&](uint64_t begin, uint64_t end) {
       const auto& noted = noted_[begin / grain_];
       for (uint64_t index = begin, next = 0; index < end; ++index) {
+        __builtin_prefetch(starts + rowAhead(index, 16));
+        __builtin_prefetch(neighbours + starts[rowAhead(index, 8)]);
         if (!noted) {
           cells_.listNeighbours(index, starts, neighbours);
           continue;
@@ -73,6 +78,11 @@ class GridPasses {
 
  private:
   static constexpr int64_t mostNoted = 1 << 26;
+
+  // In the order of the cells, whatever is indexed by row misses the cache unless it is fetched ahead.
+  uint32_t rowAhead(uint64_t index, uint64_t steps) const {
+    return placed_[std::min<uint64_t>(index + steps, cells_.rows.count - 1)].row;
+  }
 
   CpuRun& run_;
   bool noting_;
