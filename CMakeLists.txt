@@ -53,6 +53,10 @@ if(WARPBENCH_SANITIZE)
   target_link_options(warpbench PRIVATE -fsanitize=${WARPBENCH_SANITIZE})
 endif()
 target_compile_options(warpbench PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${warnings};${cpu_flags}>")
+# Parsing these again is most of the time that a small file takes to compile.
+foreach(header algorithm chrono cmath functional map memory mutex numeric span variant vector)
+  target_precompile_headers(warpbench PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+endforeach()
 
 if(WARPBENCH_CUDA)
   enable_language(CUDA)
