@@ -4,6 +4,7 @@ import { closeSync, openSync, rmSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { npyHeader, spreadOf } from '../../out/main/engine.js';
+import { electronExecutable } from '../../scripts/electron.js';
 import { timePeers } from './measure.js';
 
 const reader = fileURLToPath(new URL('read-once.js', import.meta.url));
@@ -16,9 +17,10 @@ function writeRepeated(path, head, block, times) {
   closeSync(file);
 }
 
-function readInProcess(path, samples) {
+function readInProcess(path, samples, runtime = process.execPath) {
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
   const all = Array.from({ length: samples }, () =>
-    JSON.parse(execFileSync(process.execPath, [reader, path])),
+    JSON.parse(execFileSync(runtime, [reader, path], { env })),
   );
   return {
     ...all[0],
@@ -27,7 +29,7 @@ function readInProcess(path, samples) {
   };
 }
 
-function csvWorkload(name, bytes, textOf, isJudged = true) {
+function csvWorkload(name, bytes, textOf, { isJudged = true, findRuntime } = {}) {
   const samples = bytes > 1e9 ? 1 : 7;
   return {
     name: `CPU reading a ${name}`,
@@ -39,7 +41,7 @@ function csvWorkload(name, bytes, textOf, isJudged = true) {
       const block = Buffer.from(cells.map((row) => `${row.join()}\n`).join(''));
       const blocks = Math.round(bytes / block.length);
       writeRepeated(path, Buffer.alloc(0), block, blocks);
-      const { ms, peak, matrixBytes, rows, first } = readInProcess(path, samples);
+      const { ms, peak, matrixBytes, rows, first } = readInProcess(path, samples, findRuntime?.());
       if (rows !== 5000 * blocks || first !== Number(cells[0][0])) throw new Error('The table was misread.');
       const peers = await timePeers('loadtxt', path, samples);
       const rate = `${megabytes((1000 * statSync(path).size) / ms)}/s`;
@@ -75,8 +77,10 @@ const inFull = (value) => value.toPrecision(17);
 
 export const readingWorkloads = [
   csvWorkload('200 MB CSV', 200e6, inFull),
+  // The window and the installed command line use Electron's V8, which converts long numbers sooner than Node 20's.
+  csvWorkload('200 MB CSV in Electron', 200e6, inFull, { findRuntime: electronExecutable }),
   csvWorkload('2 GB CSV', 2e9, inFull),
-  csvWorkload('200 MB CSV of 6 decimals', 200e6, (value) => value.toFixed(6), false),
+  csvWorkload('200 MB CSV of 6 decimals', 200e6, (value) => value.toFixed(6), { isJudged: false }),
   npyWorkload(4),
   npyWorkload(40),
 ];
