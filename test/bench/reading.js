@@ -77,7 +77,7 @@ const inFull = (value) => value.toPrecision(17);
 
 export const readingWorkloads = [
   csvWorkload('200 MB CSV', 200e6, inFull),
-  // The window and the installed command line use Electron's V8, which converts long numbers sooner than Node 20's.
+  // The window and the installed command line use Electron's V8, which converts numbers in another way than Node 20's.
   csvWorkload('200 MB CSV in Electron', 200e6, inFull, { findRuntime: electronExecutable }),
   csvWorkload('2 GB CSV', 2e9, inFull),
   csvWorkload('200 MB CSV of 6 decimals', 200e6, (value) => value.toFixed(6), { isJudged: false }),

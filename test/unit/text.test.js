@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { findColumn } from '../../main/core/dataset';
-import { numbersOf } from '../../main/core/native';
+import { native, numbersOf } from '../../main/core/native';
 import { datasetTable, openDataset } from '../../main/engine/datasets';
 import { CellReader } from '../../main/formats/text/cells';
 import { cancelDuring, failureOf, rowsOf } from '../support/engine';
@@ -290,6 +290,43 @@ test('a short decimal is the float64 that Number gives', () => {
     expect(reader.read(cell)).toBe(Number(cell));
   });
   fc.assert(property, { numRuns: 20_000 });
+});
+
+describe('long numbers, which are converted in bulk,', () => {
+  test.each(['.', ','])('mean what they mean one by one, with the decimal mark %s', (decimal) => {
+    const reader = new CellReader({ decimal, groups: true });
+    const cell = fc.oneof(
+      fc.stringMatching(/^ ?[-+]?[0-9]{0,25}[.,]?[0-9]{0,25}([eED][-+]?[0-9]{0,3})?[ %]?$/),
+      fc.double().map(String),
+      fc.string({ unit: fc.constantFrom(...'019.,-e x\0ı') }),
+      fc.constantFrom('inf', '-Infinity', 'nan(ind)', '0x1p3', '9007199254740993', '2.4703282292062328e-324'),
+    );
+    const property = fc.property(fc.array(cell, { minLength: 1 }), (cells) => {
+      const known = native.readDecimals(cells.join('\0'), decimal, cells.length);
+      expect(cells.map((each, at) => reader.read(each, known[at]))).toEqual(
+        cells.map((each) => reader.read(each)),
+      );
+    });
+    fc.assert(property, { numRuns: 2000 });
+  });
+
+  test('keep their columns beside labels, gaps and a number that is named as missing', async () => {
+    const lines = [
+      'a;name;b',
+      '0,30000000000000004;x;-1,2345678901234567e-5',
+      ';y;-999',
+      '9007199254740993,5;z;+1,0000000000000002',
+    ];
+    const { matrix } = await open(lines.join('\n'), { missing: '-999' });
+    expect(numbersOf(matrix)).toEqual([
+      0.1 + 0.2,
+      -1.2345678901234567e-5,
+      NaN,
+      NaN,
+      2 ** 53 + 2,
+      1 + 2 ** -52,
+    ]);
+  });
 });
 
 test('one bad cell below a header is always named, wherever it is', async () => {

@@ -21,7 +21,8 @@ const fortran = /^([+-]?\d*\.\d*)(?:d([+-]?\d+)|([+-]\d{3}))$|^([+-]?\d+)d([+-]\
 const grouped = /^[+-]?[1-9]\d{0,2}([.,'’ ])\d{3}(\1\d{3})*(?!\d|\1)/;
 const longestNumber = 400;
 
-const powersOfTen = Array.from({ length: 16 }, (_, power) => Number(`1e${String(power)}`));
+export const shortDigits = 15;
+const powersOfTen = Array.from({ length: shortDigits + 1 }, (_, power) => Number(`1e${String(power)}`));
 
 /**
  * A decimal of up to 15 digits, or else NaN. Its digits and its power of ten are both exact as float64, so one
@@ -30,7 +31,7 @@ const powersOfTen = Array.from({ length: 16 }, (_, power) => Number(`1e${String(
 function shortDecimal(cell: string, mark: number): number {
   const { length } = cell;
   const start = cell.charCodeAt(0) === 45 ? 1 : 0;
-  if (length - start > 15) return NaN;
+  if (length - start > shortDigits) return NaN;
   let digits = 0;
   let markAt = -1;
   for (let at = start; at < length; at++) {
@@ -69,11 +70,11 @@ export class CellReader {
     this.missing = marks.missing && new Set(marks.missing);
   }
 
-  /** The cell's number, NaN if it is missing, or undefined if it is neither. */
-  read(cell: string): number | undefined {
+  /** The cell's number, NaN if it is missing, or undefined if it is neither. `known` saves converting it. */
+  read(cell: string, known = NaN): number | undefined {
     if (this.missing?.has(bare(cell))) return NaN;
-    const short = shortDecimal(cell, this.markCode);
-    if (!Number.isNaN(short)) return short;
+    const plain = Number.isNaN(known) ? shortDecimal(cell, this.markCode) : known;
+    if (!Number.isNaN(plain)) return plain;
     const value =
       this.marks.decimal === '.' ? Number(cell) : cell.includes('.') ? NaN : Number(cell.replace(',', '.'));
     // Number() also takes blank text as 0, and "0x1F" as 31. Both give whole numbers.

@@ -6,10 +6,13 @@ import { quote, WarpbenchError } from '../../core/errors';
 import { native } from '../../core/native';
 import type { MatrixBuilder } from '../../core/native-types';
 import { labelNotices, Labels } from '../labels';
-import { bare, CellReader, isIntegerText, withComma, withPoint } from './cells';
+import { bare, CellReader, isIntegerText, shortDigits, withComma, withPoint } from './cells';
 import type { Dialect } from './dialect';
 import { IntegerWatch, type TextDtype } from './integers';
 import type { Row } from './rows';
+
+// As in Node 20 and 22. From V8 13 on, Number() beats joining the cells for native code.
+const isNumberSlow = parseInt(process.versions.v8) < 13;
 
 /** `revised` is a reading that would take the cell, where the sample left that open. */
 export class NotANumber extends WarpbenchError {
@@ -106,13 +109,23 @@ export class Collector {
     return `line ${String(row.line)}, column ${this.dialect.header ? quote(this.nameAt(position)) : String(position)}`;
   }
 
+  /** Every cell's number or NaN, if the numbers are long. Short ones do not repay joining them for native code. */
+  private longDecimals(rows: Row[]): Float64Array | undefined {
+    const first = rows[0]?.cells ?? [];
+    const length = this.numeric.reduce((sum, position) => sum + (first[position]?.length ?? 0), 0);
+    if (length <= shortDigits * this.numeric.length) return undefined;
+    const joined = rows.map(({ cells }) => cells.join('\0')).join('\0');
+    return native.readDecimals(joined, this.reader.marks.decimal, rows.length * first.length);
+  }
+
   private toFloats(rows: Row[]): Float64Array<ArrayBuffer> {
     const { numeric, integers, reader } = this;
     const floats = new Float64Array(rows.length * numeric.length);
-    let next = 0;
+    const known = isNumberSlow ? this.longDecimals(rows) : undefined;
+    let [next, rowStart] = [0, 0];
     for (const row of rows) {
       for (const position of numeric) {
-        const value = reader.read(row.cells[position] ?? '');
+        const value = reader.read(row.cells[position] ?? '', known?.[rowStart + position]);
         if (value === undefined) throw this.notANumber(row, position);
         if (!Number.isSafeInteger(value)) {
           if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) integers.onlyIntegers = false;
@@ -122,6 +135,7 @@ export class Collector {
         floats[next++] = value;
       }
       this.rows++;
+      rowStart += row.cells.length;
     }
     return floats;
   }
