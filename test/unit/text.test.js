@@ -313,14 +313,14 @@ describe('long numbers, which are converted in bulk,', () => {
   test('keep their columns beside labels, gaps and a number that is named as missing', async () => {
     const lines = [
       'a;name;b',
-      '0,30000000000000004;x;-1,2345678901234567e-5',
+      '0,30000000000000004;x;-1,2345678901234568e-5',
       ';y;-999',
       '9007199254740993,5;z;+1,0000000000000002',
     ];
     const { matrix } = await open(lines.join('\n'), { missing: '-999' });
     expect(numbersOf(matrix)).toEqual([
       0.1 + 0.2,
-      -1.2345678901234567e-5,
+      -1.2345678901234568e-5,
       NaN,
       NaN,
       2 ** 53 + 2,
