@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <charconv>
-#include <limits>
+#include <cmath>
 #include <string_view>
 
 namespace warpbench {
 namespace {
-
-constexpr double unread = std::numeric_limits<double>::quiet_NaN();
 
 double decimalOf([[maybe_unused]] std::string_view cell) {
 // Apple's library cannot do this, so there the caller reads every cell.
@@ -18,7 +16,7 @@ double decimalOf([[maybe_unused]] std::string_view cell) {
   const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
   if (error == std::errc{} && end == cell.data() + cell.size()) return value;
 #endif
-  return unread;
+  return NAN;
 }
 
 }  // namespace
@@ -32,7 +30,7 @@ void readDecimals(std::string cells, char mark, std::span<double> values) {
     values[count] = decimalOf(cell);
     start += cell.size() + 1;
   }
-  if (count != values.size() || start != cells.size() + 1) std::fill(values.begin(), values.end(), unread);
+  if (count != values.size() || start != cells.size() + 1) std::fill(values.begin(), values.end(), NAN);
 }
 
 }  // namespace warpbench
