@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { npyHeader, spreadOf } from '../../out/main/engine.js';
 import { electronExecutable } from '../../scripts/electron.js';
+import { hasDisplay } from '../../scripts/window.js';
 import { timePeers } from './measure.js';
 
 const reader = fileURLToPath(new URL('read-once.js', import.meta.url));
@@ -78,7 +79,10 @@ const inFull = (value) => value.toPrecision(17);
 export const readingWorkloads = [
   csvWorkload('200 MB CSV', 200e6, inFull),
   // The window and the installed command line use Electron's V8, which converts numbers in another way than Node 20's.
-  csvWorkload('200 MB CSV in Electron', 200e6, inFull, { findRuntime: electronExecutable }),
+  // A machine with no display often cannot run Electron, and that would end the whole benchmark.
+  ...(hasDisplay()
+    ? [csvWorkload('200 MB CSV in Electron', 200e6, inFull, { findRuntime: electronExecutable })]
+    : []),
   csvWorkload('2 GB CSV', 2e9, inFull),
   csvWorkload('200 MB CSV of 6 decimals', 200e6, (value) => value.toFixed(6), { isJudged: false }),
   npyWorkload(4),
