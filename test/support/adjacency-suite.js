@@ -150,11 +150,48 @@ function describeLines(given, launches) {
     expect(await distanceOf([0, 0, 0, 1, 0, 0], [0, 4, 3, 1, 2e-6, 0], 'float32')).toBeCloseTo(3, 14);
   });
 
+  test.each(['row', 'column'])('float32 tracks in %s order equal the plain loop', async (order) => {
+    const rows = randomRows(75, 6, 3, (value) => Math.fround(value - 0.5));
+    const dataset = await datasetOf(scratch, rows, 'float32', order);
+    await expectGraph(dataset, 0.1, options, plainEdges(rows, 0.1, lineDistance), 1e-9);
+  });
+
   test('nearly parallel lines in a general direction lose no digits', async () => {
     // Both directions are exactly at right angles to (2, 3, -6), whose length is 7.
     const direction = [3 * 123_456_789_012, 2 * 987_654_321_098, 123_456_789_012 + 987_654_321_098];
     const other = direction.map((part, axis) => part + [0, 2 * 64, 64][axis]);
     expect(await distanceOf([0, 0, 0, ...direction], [2, 3, -6, ...other])).toBeCloseTo(7, 13);
+  });
+
+  test('at any scale and angle, a threshold at one of the distances keeps just the shorter ones', async () => {
+    const cases = fc.record({
+      unit: fc.constantFrom(1, 1, 1e-270, 1e-150, 1e150),
+      longest: fc.constantFrom(0, 70, 300),
+      spread: fc.constantFrom(1, 1e-6, 1e-11, 1e-12, 0),
+      offset: fc.constantFrom(0, 1e9),
+      above: fc.boolean(),
+      seed: fc.nat(),
+    });
+    const agrees = async ({ unit, longest, spread, offset, above, seed }, launch) => {
+      const length = (row) => 10 ** ((longest * ((row % 5) - 2)) / 2);
+      const rows = randomRows(37, 6, seed, (value, axis, row) =>
+        axis < 3
+          ? unit * (value + offset * (row % 2) * (axis - 1))
+          : (axis - 4 + spread * value) * length(row),
+      );
+      const dataset = await datasetOf(scratch, rows);
+      const { edges } = await graphOf(dataset, 1e10 * unit, {
+        kind: 'lines',
+        backend: 'cpu',
+        variant: 'reference',
+      });
+      expect(edges).toHaveLength((37 * 36) / 2);
+      const [, , distance] = edges[seed % edges.length];
+      const threshold = above ? nextAfter(distance) : distance;
+      const shorter = edges.filter((edge) => edge[2] < threshold);
+      await expectGraph(dataset, threshold, { ...options, ...launch }, shorter);
+    };
+    await fc.assert(fc.asyncProperty(cases, launches, agrees), { numRuns: 60, seed: 7, endOnFailure: true });
   });
 
   test('any tracks equal the plain loop, and improper ones get no edges', async () => {

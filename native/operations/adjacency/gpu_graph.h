@@ -20,6 +20,14 @@ Bundle collectGraph(const Problem& problem, const Rows& rows, const Passes& pass
 Bundle collectBands(const Problem& problem, const Rows& rows, uint32_t height,
                     const std::function<void(const Band&)>& fill, GpuRun& run);
 
+// Of a block of the tuned variant. Refuses a block that has none.
+uint64_t wholeWarpsIn(const Extent& threads);
+
+// The tuned variant's way for a matrix so small that waiting, and not work, is its time.
+bool isSmall(const Problem& problem);
+Kernel smallKernel(const Problem& problem, const GpuTarget& target);
+Bundle runSmall(const Bundle& request, const Kernel& kernel, GpuRun& run);
+
 // The tuned variant's way for points in a cell grid.
 Kernel gridKernel(const Problem& problem, const GpuTarget& target);
 Bundle runOnGrid(const Bundle& request, const Kernel& kernel, GpuRun& run);

@@ -10,7 +10,7 @@ namespace warpbench::adjacency {
 namespace {
 
 // Below this, small tiles keep more of the device busy.
-constexpr uint32_t leastRowsForLargeTiles = 6000, mostRowsForStrips = 640;
+constexpr uint32_t leastRowsForLargeTiles = 6000;
 constexpr uint64_t bandBytes = 256 << 20;
 
 struct Tiling {
@@ -32,7 +32,7 @@ struct Signs {
 };
 
 // Each judge takes `height` rows for each lane, 32 apart, and gives their signs for 32 columns.
-template <class Filter, int rowsPerLane, int width = 32>
+template <class Filter, int rowsPerLane>
 class FeatureJudge {
  public:
   static constexpr int height = rowsPerLane;
@@ -49,13 +49,13 @@ class FeatureJudge {
 
   __device__ void operator()(uint32_t left, unsigned lane, Column* columns, Signs* signs) const {
     typename Filter::Real features[Filter::count];
-    Filter::describe(rows_, min(left + lane % width, rows_.count - 1), origin_, features);
+    Filter::describe(rows_, min(left + lane, rows_.count - 1), origin_, features);
     __syncwarp();
     memcpy(columns + lane, features, sizeof(Column));
     __syncwarp();
     const float reach = static_cast<float>(rows_.threshold * rows_.scale);
 #pragma unroll 4
-    for (int bit = width - 1; bit >= 0; --bit) {
+    for (int bit = 31; bit >= 0; --bit) {
       const Column column = columns[bit];
 #pragma unroll
       for (int at = 0; at < height; ++at) {
@@ -161,35 +161,9 @@ __global__ void fillTiles(const __grid_constant__ Tiling tiling) {
   }
 }
 
-// For a matrix so small that the wait for one warp is the whole time: a warp takes 32 rows and only a byte's
-// worth of columns, in both halves.
-template <class Filter>
-__global__ void fillStrips(const __grid_constant__ Tiling tiling) {
-  using Judge = FeatureJudge<Filter, 1, 8>;
-  const Band& band = tiling.band;
-  const unsigned lane = threadRank() % warpLanes, warp = threadRank() / warpLanes,
-                 warps = threadCount() / warpLanes;
-  const uint32_t across = static_cast<uint32_t>(band.stride * sizeof(uint32_t));
-  for (uint64_t strip = uint64_t{blockRank()} * warps + warp; warp < warps && strip < tiling.end;
-       strip += uint64_t{blockCount()} * warps) {
-    const uint32_t top = band.firstRow + static_cast<uint32_t>(strip) / across * 32,
-                   byte = static_cast<uint32_t>(strip) % across;
-    Signs signs;
-    Judge(tiling.rows, top, lane)(8 * byte, lane, sharedArray<typename Judge::Column>() + warp * warpLanes,
-                                  &signs);
-    const uint32_t bits = settle(tiling.rows, top + lane, 8 * byte, signs.inside, signs.outside | ~0xffu);
-    if (top + lane < band.endRow)
-      reinterpret_cast<uint8_t*>(band.row(top + lane))[byte] = static_cast<uint8_t>(bits);
-  }
-}
-
-uint64_t stripsIn(const Problem& problem, uint32_t rows) {
-  return divideUp(rows, 32) * problem.wordsAcross() * sizeof(uint32_t);
-}
-
 struct Choice {
   const void* function;
-  // Of a tile, or zero for strips.
+  // Of a tile.
   uint32_t side;
   uint64_t sharedPerThread;
 };
@@ -202,57 +176,41 @@ Choice tilesOf() {
 
 template <class Filter, int mostHeight>
 Choice choiceFor(uint32_t rows) {
-  if (rows >= leastRowsForLargeTiles) return tilesOf<FeatureJudge<Filter, mostHeight>>();
-  const Choice small = tilesOf<FeatureJudge<Filter, 1>>();
-  return rows > mostRowsForStrips
-             ? small
-             : Choice{reinterpret_cast<const void*>(fillStrips<Filter>), 0, small.sharedPerThread};
-}
-
-// In a kernel of a few microseconds, a single exact test would cost more than the precision that avoids it.
-bool filtersInFloat64(const Problem& problem) {
-  return problem.rows.areLines && (problem.needsFloat64 || problem.rows.count <= mostRowsForStrips);
+  return rows >= leastRowsForLargeTiles ? tilesOf<FeatureJudge<Filter, mostHeight>>()
+                                        : tilesOf<FeatureJudge<Filter, 1>>();
 }
 
 Choice choose(const Problem& problem) {
   const Rows& rows = problem.rows;
   if (!rows.areLines)
     return rows.dimensions > 3 ? tilesOf<WideJudge>() : choiceFor<PointFilter, 4>(rows.count);
-  return filtersInFloat64(problem) ? choiceFor<LineFilter<double>, 1>(rows.count)
-                                   : choiceFor<LineFilter<float>, 4>(rows.count);
+  return problem.needsFloat64 ? choiceFor<LineFilter<double>, 1>(rows.count)
+                              : choiceFor<LineFilter<float>, 4>(rows.count);
 }
 
 Kernel mainKernel(const Bundle& request, const GpuTarget& target) {
   const Problem problem(request);
   if (problem.grid) return gridKernel(problem, target);
+  if (isSmall(problem)) return smallKernel(problem, target);
   const Choice choice = choose(problem);
-  const uint64_t tiles = choice.side == 0 ? stripsIn(problem, problem.rows.count)
-                                          : triangle(problem.tilesAcross() * tileSide / choice.side);
+  const uint64_t tiles = triangle(problem.tilesAcross() * tileSide / choice.side);
   // Points take so little arithmetic that a block for each tile, which keeps their stores in order, is
   // fastest.
   const bool isBoundByStores = !problem.rows.areLines && choice.side == tileSide;
   const Extent threads = target.threadsOr(isBoundByStores ? warpLanes : 128);
-  const uint64_t warps = threads.count() / warpLanes,
-                 sharedBytes = warps * warpLanes * choice.sharedPerThread;
-  if (warps == 0) {
-    throw Error(errorCode::input,
-                "This kernel gives each tile to a warp, so a block needs at least 32 threads.", "threads");
-  }
+  const uint64_t warps = wholeWarpsIn(threads), sharedBytes = warps * warpLanes * choice.sharedPerThread;
   const uint64_t blocks =
       std::min(divideUp(tiles, warps),
                isBoundByStores ? 1 << 20 : 16 * target.residentBlocks(choice.function, threads, sharedBytes));
   Declared declared = problem.declared();
-  declared.float32 = !filtersInFloat64(problem);
-  return {choice.side == 0 ? "fill strips" : "fill tiles",
-          choice.function,
-          {target.blocksOr(blocks), threads},
-          declared,
-          sharedBytes};
+  declared.float32 = !(problem.rows.areLines && problem.needsFloat64);
+  return {"fill tiles", choice.function, {target.blocksOr(blocks), threads}, declared, sharedBytes};
 }
 
 Bundle runTuned(const Bundle& request, const Kernel& kernel, GpuRun& run) {
   const Problem problem(request);
   if (problem.grid) return runOnGrid(request, kernel, run);
+  if (isSmall(problem)) return runSmall(request, kernel, run);
   const Rows rows = sendRows(request, problem, run);
   const bool mirrored = problem.keep == Keep::matrix;
   const auto workOf = [&](double share) {
@@ -264,11 +222,6 @@ Bundle runTuned(const Bundle& request, const Kernel& kernel, GpuRun& run) {
   const uint64_t warps =
       std::min<uint64_t>(kernel.geometry.totalThreads() / warpLanes, 32 * run.device().multiprocessors);
   const auto fill = [&](const Band& band) {
-    if (side == 0) {
-      const uint32_t height = band.endRow - band.firstRow;
-      return run.launch(kernel, workOf(static_cast<double>(height) / rows.count),
-                        Tiling{rows, band, {}, 0, stripsIn(problem, height), mirrored});
-    }
     const UpperTiles tiles{problem.tilesAcross() * tileSide / side};
     const uint64_t first = tiles.from(divideUp(band.endRow, side)),
                    count = tiles.from(band.firstRow / side) - first;
@@ -282,6 +235,12 @@ Bundle runTuned(const Bundle& request, const Kernel& kernel, GpuRun& run) {
 }
 
 }  // namespace
+
+uint64_t wholeWarpsIn(const Extent& threads) {
+  if (threads.count() >= warpLanes) return threads.count() / warpLanes;
+  throw Error(errorCode::input,
+              "This kernel gives each tile to a warp, so a block needs at least 32 threads.", "threads");
+}
 
 GpuVariant tunedVariant() { return {mainKernel, runTuned}; }
 
