@@ -51,7 +51,7 @@ async function conduct(
   work: (control: Control) => Promise<Outcome>,
 ): Promise<void> {
   const files = parseValues(fileOptions, given);
-  const writeTable = files.out === undefined ? printTable : tableWriter(files.out);
+  const writeTable = files.out === undefined ? printTable : tableWriter(files.out, 'of a study');
   await checkOutputs(files, inputs);
   const control = { ...terminalControl(), onForecast: undefined };
   const { study, subject } = await work(control);

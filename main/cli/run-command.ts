@@ -43,6 +43,15 @@ function tableOption({ tables }: Operation): { table: Field<string | undefined> 
   return { table: choice({ label: 'Table', help: 'Which result table.', fallback: tables[0] }, tables) };
 }
 
+function tableAmong<T extends { name: string }>(tables: T[], wanted: string | undefined): T {
+  const table = tables.find(({ name }) => name === (wanted ?? name));
+  if (table) return table;
+  throw inputError(
+    `This run has no table ${wanted ?? ''}, only ${listSome(tables.map(({ name }) => name))}.`,
+    'table',
+  );
+}
+
 function report(record: RunRecord): void {
   for (const notice of record.notices) say(notice);
   say(
@@ -66,19 +75,20 @@ async function run(operation: Operation, path: string, given: FormValues): Promi
   // A wrong call fails before a large file is read.
   const files = parseValues(fileOptions, given);
   const { table: wanted } = parseValues(tableOption(operation), given);
-  const writeTable = files.out === undefined ? undefined : tableWriter(files.out);
-  parseValues(operation.parameters, given);
+  const options = { ...(wanted && operation.parametersFor?.(wanted)), ...given };
+  const parameters = parseValues(operation.parameters, options);
+  const names = operation.tablesWith?.(parameters) ?? operation.tables;
+  const { name: tableName } = tableAmong(
+    names.map((name) => ({ name })),
+    wanted,
+  );
+  const writeTable = files.out === undefined ? printTable : tableWriter(files.out, tableName);
   await checkOutputs(files, inputsOf(operation, path, given));
   await place(operation, parseValues(runOptions, given));
 
   const control = terminalControl();
   const dataset = await openAndSay(path, given, control);
-  const { record, result } = await runOperation(
-    operation,
-    dataset,
-    { ...(wanted && operation.parametersFor?.(wanted)), ...given },
-    control,
-  );
+  const { record, result } = await runOperation(operation, dataset, options, control);
   report(record);
   if (record.verified === 'failed') process.exitCode = 1;
   if (record.incomplete) process.exitCode = 130;
@@ -87,13 +97,7 @@ async function run(operation: Operation, path: string, given: FormValues): Promi
   if (files.trace !== undefined) await writeTrace(files.trace, record);
   if (files.report !== undefined) await writeReport(files.report, record);
   if (files.spans !== undefined) await writeSpans(files.spans, record);
-  const table = result.tables.find(({ name }) => name === (wanted ?? name));
-  if (!table)
-    throw inputError(
-      `This run has no table ${wanted ?? ''}, only ${listSome(result.tables.map(({ name }) => name))}.`,
-      'table',
-    );
-  await (writeTable ?? printTable)(table, record.incomplete ? {} : control);
+  await writeTable(tableAmong(result.tables, wanted), record.incomplete ? {} : control);
 }
 
 export function addRunCommand(program: Command): void {

@@ -7,7 +7,7 @@ import { storedBytes } from '../formats/array';
 import { spansAsChromeTrace } from '../formats/chrome-trace';
 import { tableAsCsv } from '../formats/csv';
 import { tableAsJson } from '../formats/json';
-import { edgesAsMatrixMarket } from '../formats/matrix-market';
+import { edgesAsMatrixMarket, notEdges } from '../formats/matrix-market';
 import { arrayAsNpy, tableAsNpy } from '../formats/npy/write';
 import { writeFile, type Pieces } from '../formats/write-file';
 import type { Generated } from '../operations/operation';
@@ -35,7 +35,9 @@ function writerFor<T>(path: string, encoders: Encoders<T>): Writer<T> {
     );
 }
 
-export function tableWriter(path: string): Writer<Table> {
+/** Given the name of the table to come, it also refuses a format that does not suit it. */
+export function tableWriter(path: string, tableName?: string): Writer<Table> {
+  if (tableName && tableName !== 'edges' && extname(path).toLowerCase() === '.mtx') throw notEdges(tableName);
   return writerFor(path, {
     '.csv': tableAsCsv,
     '.json': tableAsJson,

@@ -57,6 +57,8 @@ export interface Operation<Parameters extends Schema = Schema, Sizes extends Sch
   incidental?: string[];
   /** What a run needs to give this table, if not every run does. */
   parametersFor?(table: string): FormValues;
+  /** The tables that a run with these parameters can give, if not all. */
+  tablesWith?(parameters: ValuesOf<Parameters>): string[] | undefined;
   /** A small chart that helps to choose the parameters. */
   guide?(dataset: Dataset, parameters: ValuesOf<Parameters>): Promise<Chart | undefined>;
   prepare(

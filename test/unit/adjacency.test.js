@@ -157,7 +157,7 @@ print(json.dumps([
     expect(askPython('-c', script, mtx, path, matrix, nodes)).toEqual(Array(5).fill(true));
   });
 
-  test('prints the edges, and refuses a table that was not kept or a format that does not suit it', () => {
+  test('prints the edges', () => {
     const rows = randomRows(30, 2, 4);
     const { stdout } = warpbench(
       'run',
@@ -167,10 +167,18 @@ print(json.dumps([
       '0.2',
     );
     expect(stdout).toBe(['i,j,distance', ...plainEdges(rows, 0.2), ''].join('\n'));
-    expect(adjacent('--keep', 'nodes', '--table', 'edges')).toMatchObject({
+  });
+
+  test.each([
+    ['run', ['--keep', 'nodes', '--table', 'edges'], /no table edges, only nodes/],
+    ['run', ['--table', 'nodes', '--out', scratch.path('a.mtx')], /Matrix Market .* not the table nodes/],
+    ['run', ['--keep', 'matrix', '--out', scratch.path('a.mtx')], /Matrix Market .* not the table matrix/],
+    ['sweep', ['--out', scratch.path('a.mtx')], /Matrix Market .* not the table of a study/],
+  ])('%s refuses a table or a format before it reads the data, case %#', (command, flags, message) => {
+    const unreadable = scratch.write('ragged.csv', '1,2\n3,4,5\n6');
+    expect(warpbench(command, 'adjacency', unreadable, '--threshold', '5', ...flags)).toMatchObject({
       status: 2,
-      stderr: expect.stringMatching(/only nodes/),
+      stderr: expect.stringMatching(message),
     });
-    expect(adjacent('--table', 'nodes', '--out', scratch.path('nodes.mtx')).status).toBe(2);
   });
 });

@@ -41,6 +41,7 @@ export const adjacency: Operation<typeof parameters, typeof sizes> = {
   ],
   tables: ['edges', 'nodes', 'matrix'],
   parametersFor: (table) => ({ keep: table }),
+  tablesWith: ({ keep = 'edges' }) => (keep === 'edges' ? undefined : [keep]),
   slowToPrepare,
 
   async guide(dataset, chosen) {
