@@ -1,11 +1,12 @@
 // The real window, from the start of its process. Without a display these rows are left out.
-import { closeSync, openSync, rmSync, writeSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { _electron } from '@playwright/test';
-import { npyHeader, spreadOf } from '../../out/main/engine.js';
+import { spreadOf } from '../../out/main/engine.js';
 import { root } from '../../scripts/command.js';
 import { electronExecutable } from '../../scripts/electron.js';
 import { hasDisplay } from '../../scripts/window.js';
+import { writeLargeNpy } from './large-files.js';
 
 async function inWindows(folder, measure) {
   const env = { ...process.env, WARPBENCH_HOME: join(folder, 'home') };
@@ -34,18 +35,14 @@ const workloads = [
     name: 'Window shows the first rows of a 4 GB .npy',
     async measure(folder) {
       const path = join(folder, 'large.npy');
-      const file = openSync(path, 'w');
-      writeSync(file, npyHeader("'<f8'", [25_000_000, 20], false));
-      const block = Float64Array.from({ length: 1_250_000 }, Math.random);
-      for (let time = 0; time < 400; time++) writeSync(file, block);
-      closeSync(file);
+      const first = writeLargeNpy(path, 4);
       const ms = await inWindows(folder, async (app, page) => {
         await app.evaluate(({ dialog }, path) => {
           dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
         }, path);
         const start = performance.now();
         await page.getByRole('button', { name: 'Open a file…' }).click();
-        await page.getByRole('gridcell', { name: String(block[0]) }).waitFor();
+        await page.getByRole('gridcell', { name: String(first) }).waitFor();
         return performance.now() - start;
       });
       rmSync(path);

@@ -1,22 +1,16 @@
 // Reading files. Each is read in a process of its own, whose peak memory can then be told.
 import { execFileSync } from 'node:child_process';
-import { closeSync, openSync, rmSync, statSync, writeSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { npyHeader, spreadOf } from '../../out/main/engine.js';
+import { spreadOf } from '../../out/main/engine.js';
 import { electronExecutable } from '../../scripts/electron.js';
 import { hasDisplay } from '../../scripts/window.js';
+import { writeLargeNpy, writeRepeated } from './large-files.js';
 import { timePeers } from './measure.js';
 
 const reader = fileURLToPath(new URL('read-once.js', import.meta.url));
 const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
-
-function writeRepeated(path, head, block, times) {
-  const file = openSync(path, 'w');
-  writeSync(file, head);
-  for (let time = 0; time < times; time++) writeSync(file, block);
-  closeSync(file);
-}
 
 function readInProcess(path, samples, runtime = process.execPath) {
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
@@ -64,11 +58,10 @@ function npyWorkload(gigabytes) {
     name: `CPU reading the first rows of a ${gigabytes} GB .npy`,
     measure(folder) {
       const path = join(folder, 'large.npy');
-      const block = Float64Array.from({ length: 1_250_000 }, Math.random);
-      writeRepeated(path, npyHeader("'<f8'", [gigabytes * 6_250_000, 20], false), block, 100 * gigabytes);
+      const written = writeLargeNpy(path, gigabytes);
       const { ms, peak, first } = readInProcess(path, 7);
       rmSync(path);
-      if (first !== block[0]) throw new Error('The array was misread.');
+      if (first !== written) throw new Error('The array was misread.');
       return { ms, ceiling: `peak ${megabytes(peak)}`, peers: {}, target: '< 1 s', met: ms < 1000 };
     },
   };
