@@ -10,7 +10,7 @@ export function randomRows(count, width, seed, make = (uniform) => uniform) {
   );
 }
 
-export function pointDistance(a, b) {
+function pointDistance(a, b) {
   let squares = 0;
   for (let axis = 0; axis < a.length; axis++) squares += (a[axis] - b[axis]) ** 2;
   return Math.sqrt(squares);
@@ -39,7 +39,7 @@ export function plainEdges(rows, threshold, distanceOf = pointDistance) {
 }
 
 /** Components by flooding from each node that is not yet reached. */
-export function plainNodes(count, edges) {
+function plainNodes(count, edges) {
   const neighbours = Array.from({ length: count }, () => []);
   for (const [i, j] of edges) {
     neighbours[i].push(j);

@@ -20,7 +20,7 @@ export async function splitsOf(dataset, options) {
 }
 
 /** The plain double loop. JavaScript compares a BigInt with a number exactly. */
-export function plainCounts(rows, features, thresholds, bucketOf, valueOf) {
+function plainCounts(rows, features, thresholds, bucketOf, valueOf) {
   const buckets = rising(rows.map(bucketOf).filter((bucket) => !Number.isNaN(bucket)));
   return features.flatMap((feature) =>
     rising(thresholds).flatMap((threshold) => {
