@@ -98,9 +98,8 @@ struct LineFilter {
     const Vector u{d.x * unit, d.y * unit, d.z * unit};
     const Vector m{p.y * u.z - p.z * u.y, p.z * u.x - p.x * u.z, p.x * u.y - p.y * u.x};
     // Eight times over, so that it is infinite before a sum of moments can be.
-    const float moment = static_cast<float>(8 * (fabs(m.x) + fabs(m.y) + fabs(m.z)));
-    const double exactError =
-        0x1p-47 * (fabs(p.x) + fabs(p.y) + fabs(p.z)) + 0x1p-19 * rows.threshold * rows.scale;
+    const float moment = static_cast<float>(8 * sumOfSizes(m));
+    const double exactError = 0x1p-47 * sumOfSizes(p) + 0x1p-19 * rows.threshold * rows.scale;
     const double parts[]{
         u.x, u.y, u.z, m.x, m.y, m.z, moment * (sizeof(Real) == 4 ? 0x1p-23 : 0x1p-52) + exactError, 0};
     for (int at = 0; at < count; ++at) features[at] = static_cast<Real>(parts[at]);

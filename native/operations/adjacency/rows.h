@@ -25,6 +25,10 @@ HOST_DEVICE double dot(const Vector& a, const Vector& b) {
   return times(a.x, b.x) + times(a.y, b.y) + times(a.z, b.z);
 }
 
+HOST_DEVICE double sumOfSizes(const Vector& vector) {
+  return fabs(vector.x) + fabs(vector.y) + fabs(vector.z);
+}
+
 // By Kahan's difference of products, so that nearly parallel vectors lose no digits.
 HOST_DEVICE Vector cross(const Vector& a, const Vector& b) {
   const auto minor = [](double p, double q, double r, double s) {

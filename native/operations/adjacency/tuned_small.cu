@@ -36,10 +36,6 @@ struct Point {
   }
 };
 
-__device__ double sumOfSizes(const Vector& vector) {
-  return fabs(vector.x) + fabs(vector.y) + fabs(vector.z);
-}
-
 // Packed rows hold nothing else, so they are aligned for loads of two numbers.
 template <class T, bool isPacked>
 struct Line {
