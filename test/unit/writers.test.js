@@ -4,7 +4,13 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { arrayTypes, dtypes } from '../../common/dtypes';
 import { counterColumn, indexColumn, labelledColumn, readCells, tableOf } from '../../main/core/table';
-import { closeDataset, datasetTable, generateDataset, openDataset } from '../../main/engine/input/datasets';
+import {
+  closeDataset,
+  datasetOfArray,
+  datasetTable,
+  generateDataset,
+  openDataset,
+} from '../../main/engine/input/datasets';
 import { tableAsCsv } from '../../main/formats/write/csv';
 import { tableAsJson } from '../../main/formats/write/json';
 import { tableWriter } from '../../main/formats/write/table-writer';
@@ -235,6 +241,20 @@ print(json.dumps([[t.column_names, [str(c.type).replace("large_", "") for c in t
       });
     },
   );
+
+  test.each(dtypes)('a table of %s that is wider than long keeps its type and every digit', async (dtype) => {
+    const uniform = seededUniform(3);
+    const values = new arrayTypes[dtype](3 * 3000);
+    const bytes = new Uint8Array(values.buffer);
+    // Any bits, but for those that would make a float's exponent all ones.
+    bytes.forEach(
+      (_, at) => (bytes[at] = Math.floor(256 * uniform()) & (dtype.startsWith('float') ? 0xbf : 0xff)),
+    );
+    const table = datasetTable(datasetOfArray(values, { shape: [3, 3000], order: 'row' }));
+    const found = await openDataset(await saved(table, `wide-${dtype}.arrow`));
+    expect(found.matrix.dtype).toBe(dtype);
+    expect(readCells(datasetTable(found), 0, 3, String)).toEqual(readCells(table, 0, 3, String));
+  });
 
   test.each(['parquet', 'arrow'])('a .%s of several pieces opens again', async (format) => {
     const length = 1_500_000;

@@ -27,28 +27,39 @@ const polarsTypes = {
 // The table is held in pieces, because Electron ends a process that asks for 2 GiB at once.
 const pieceCells = 1 << 22;
 
-/** Gives the file's columns for some rows. */
-type ReadPiece = (first: number, rows: number) => pl.Series[];
+/** Gives the file's columns for some rows. They are named by place, since Polars reads some names as patterns. */
+type ReadPiece = (first: number, rows: number) => pl.DataFrame;
+
+const nameAt = (place: number): string => `c${String(place)}`;
 
 function binaryReader({ path, places }: ColumnFile, dtype: Dtype): ReadPiece {
+  const width = places.length;
   return (first, rows) => {
-    const values = new arrayTypes[dtype](rows * places.length);
+    const values = new arrayTypes[dtype](rows * width);
     const file = openSync(path, 'r');
-    const bytes = readSync(file, values, { position: first * places.length * values.BYTES_PER_ELEMENT });
+    const bytes = readSync(file, values, { position: first * width * values.BYTES_PER_ELEMENT });
     closeSync(file);
     if (bytes !== values.byteLength) throw new Error(`${path} was cut short.`);
     const all = pl.Series('', values) as pl.Series;
-    return places.length === 1 ? [all] : places.map((_, at) => all.gatherEvery(places.length, at));
+    // Each Series takes JavaScript about a millisecond to make, so they run along the longer side.
+    const along = (count: number, seriesAt: (at: number) => pl.Series): pl.DataFrame =>
+      pl.DataFrame(Array.from({ length: count }, (_, at) => seriesAt(at).alias(nameAt(at))));
+    const piece =
+      rows < width
+        ? along(rows, (row) => all.slice(row * width, width)).transpose()
+        : along(width, (at) => (width === 1 ? all : all.gatherEvery(width, at)));
+    piece.columns = places.map(nameAt);
+    return piece;
   };
 }
 
 function csvReader({ path, places }: ColumnFile, table: EncodedTable): ReadPiece {
   const schema = Object.fromEntries(
-    places.map((place, at) => [`c${String(at)}`, polarsTypes[table.columns[place]?.dtype ?? 'text']]),
+    places.map((place) => [nameAt(place), polarsTypes[table.columns[place]?.dtype ?? 'text']]),
   );
   const all = pl.readCSV(path, { hasHeader: false, schema, ignoreErrors: false });
   if (all.height !== table.rows) throw new Error(`${path} was misread.`);
-  return (first, rows) => all.slice(first, rows).rechunk().getColumns();
+  return (first, rows) => all.slice(first, rows).rechunk();
 }
 
 function frameOf(table: EncodedTable): pl.DataFrame {
@@ -57,31 +68,22 @@ function frameOf(table: EncodedTable): pl.DataFrame {
     return pl.DataFrame(
       columns.map(({ name, dtype }) => pl.Series(name, [], pl.Float64).cast(polarsTypes[dtype])),
     );
-  const readers = files.map((file) => ({
-    file,
-    read: file.type === 'csv' ? csvReader(file, table) : binaryReader(file, file.type),
-  }));
+  const readers = files.map((file) =>
+    file.type === 'csv' ? csvReader(file, table) : binaryReader(file, file.type),
+  );
+  const withBlanks = columns.flatMap(({ nanIsBlank }, place) => (nanIsBlank ? [nameAt(place)] : []));
   const pieceRows = Math.max(1024, Math.floor(pieceCells / columns.length));
   const pieces: pl.DataFrame[] = [];
   for (let first = 0; first < rows; first += pieceRows) {
-    const inOrder: pl.Series[] = [];
-    for (const { file, read } of readers) {
-      read(first, Math.min(pieceRows, rows - first)).forEach((series, at) => {
-        const place = file.places[at] ?? 0;
-        const { name = '', nanIsBlank } = columns[place] ?? {};
-        inOrder[place] = (nanIsBlank ? withNulls(series) : series).alias(name);
-      });
-    }
-    pieces.push(pl.DataFrame(inOrder));
+    const parts = readers.map((read) => read(first, Math.min(pieceRows, rows - first)));
+    const piece = pl
+      .concat(parts, { how: 'horizontal' })
+      .select(pl.col(columns.map((_, place) => nameAt(place))));
+    pieces.push(withBlanks.length > 0 ? piece.withColumns(pl.col(withBlanks).fillNan(null)) : piece);
   }
-  return pl.concat(pieces, { how: 'vertical', rechunk: false });
-}
-
-function withNulls(series: pl.Series): pl.Series {
-  return pl
-    .DataFrame([series.alias('values')])
-    .select(pl.col('values').fillNan(null))
-    .toSeries();
+  const frame = pl.concat(pieces, { how: 'vertical', rechunk: false });
+  frame.columns = columns.map(({ name }) => name);
+  return frame;
 }
 
 /** Gives the system's error code, such as ENOSPC, if the file could not be written. */
