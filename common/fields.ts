@@ -99,6 +99,9 @@ export function real(
   });
 }
 
+export const positiveReal = (words: Words): Field<number | undefined> =>
+  real(words, 'above 0', (value) => value > 0);
+
 /** A header name or else an index, which only the data can check. */
 export function column(words: Words): Field<string | undefined> {
   return { ...text({ placeholder: 'COLUMN', ...words }), control: 'column' };

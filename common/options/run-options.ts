@@ -2,6 +2,7 @@ import {
   choice,
   flag,
   integer,
+  positiveReal,
   seldom,
   text,
   toNumber,
@@ -100,9 +101,19 @@ export const runOptions = {
     label: 'Verify',
     help: 'Compare with the plain reference: all of the result, or a random sample if that would take long.',
   }),
+  verifySeconds: seldom(
+    withDefault(
+      3,
+      positiveReal({
+        label: 'Seconds to verify',
+        help: 'How long verifying may take, before it settles for a sample.',
+        placeholder: 'SECONDS',
+      }),
+    ),
+  ),
 };
 
 export type RunOptions = ValuesOf<typeof runOptions>;
 
 /** Clears the options that a sweep sets by itself. */
-export const unswept = { blocks: '', threads: '', workers: '', repeat: '', verify: false };
+export const unswept = { blocks: '', threads: '', workers: '', repeat: '', verify: false, verifySeconds: '' };

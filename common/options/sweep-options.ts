@@ -1,4 +1,4 @@
-import { choice, integer, real, typed, withDefault, type Field, type ValuesOf } from '../fields';
+import { choice, integer, positiveReal, typed, withDefault, type Field, type ValuesOf } from '../fields';
 import { runOptions } from './run-options';
 
 /** Values of `each` between commas. `auto` stands for the variant's own choice, and is undefined. */
@@ -34,15 +34,11 @@ export const sweepOptions = {
   ),
   timeLimit: withDefault(
     0.5,
-    real(
-      {
-        label: 'Seconds each',
-        help: 'The most seconds spent on repeating one configuration.',
-        placeholder: 'SECONDS',
-      },
-      'above 0',
-      (value) => value > 0,
-    ),
+    positiveReal({
+      label: 'Seconds each',
+      help: 'The most seconds spent on repeating one configuration.',
+      placeholder: 'SECONDS',
+    }),
   ),
 };
 

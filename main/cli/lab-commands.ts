@@ -137,7 +137,7 @@ export function addLabCommands(program: Command, { engine, catalogue }: Context)
   const timed = (own: Schema): Record<string, Schema> => ({
     Sweep: own,
     Output: fileOptions,
-    Run: without(unsweptOptions, 'repeat', 'verify'),
+    Run: without(unsweptOptions, 'repeat', 'verify', 'verifySeconds'),
   });
   addOperationCommands(
     program

@@ -131,6 +131,7 @@ test('100,000 buckets, which workers share by features, and the table outlives i
     quantiles: '5',
     workers: '7',
     verify: true,
+    verifySeconds: '60',
   });
   expect(record.verified).toBe('full');
   await closeDataset(dataset);

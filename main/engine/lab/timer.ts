@@ -14,11 +14,13 @@ import type { SweepOptions } from '../../../common/options/sweep-options';
 // A configuration is hopeless when it takes this many times the best of its variant, and long enough to notice.
 const hopeless = { times: 20, leastMs: 1000 };
 const verifySeconds = 0.5;
+// A share that allows for sums in another order. The reference for circles allows 1e-8.
+const rounding = 1e-12;
 
 export class Timer {
   private bestWallMs = Infinity;
   /** The first result that the reference found right. */
-  private standard: { output: Bundle; verified: Point['verified'] } | undefined;
+  private standard: { output: Bundle; verified: Point['verified']; wasSlow: boolean } | undefined;
 
   constructor(
     private readonly prepared: PreparedRun,
@@ -88,17 +90,22 @@ export class Timer {
     this.standard = undefined;
   }
 
-  /** Gives a note unless the result is right. One that is the standard bit for bit is spared the reference. */
+  /**
+   * Gives a note unless the result is right. One that is the standard bit for bit is spared the reference. So is one
+   * that differs by rounding, if the reference cannot keep to its time, as with a single circle of millions of points.
+   */
   private async check(output: Bundle): Promise<Pick<Point, 'verified' | 'note'>> {
     try {
       const difference = this.standard ? await this.differenceOf(this.standard.output, output) : 0;
-      if (this.standard && difference === 0) return { verified: this.standard.verified };
+      if (this.standard && difference <= (this.standard.wasSlow ? rounding : 0))
+        return { verified: this.standard.verified };
+      const began = performance.now();
       const { verified } = await verify(this.prepared, output, verifySeconds, this.quiet);
       if (verified === 'failed') return { verified, note: 'wrong result' };
       // The sample may have missed the very part that differs.
       if (verified === 'sampled' && !isSameResult(difference))
         return { verified: 'no', note: 'differs from the first result' };
-      this.standard ??= { output, verified };
+      this.standard ??= { output, verified, wasSlow: performance.now() - began > 2000 * verifySeconds };
       return { verified };
     } finally {
       if (this.standard?.output !== output) await releaseAll(output);

@@ -29,8 +29,6 @@ import {
 import { medianBy, spreadOf, totalsOf } from './timing';
 import { tunedSettings } from './tuned-geometries';
 
-const verifySeconds = 3;
-
 export interface Run {
   record: RunRecord;
   result: Result;
@@ -137,7 +135,7 @@ async function runInStages(
   const incomplete = report.result.incomplete === true;
   let verdict: Verification =
     options.verify && !incomplete
-      ? await job.measure('verify', () => verify(prepared, report.result, verifySeconds, control))
+      ? await job.measure('verify', () => verify(prepared, report.result, options.verifySeconds, control))
       : { verified: 'no' };
 
   // A search that was cancelled still gives its best so far.
@@ -146,7 +144,7 @@ async function runInStages(
   const read = await job.measure('summarise', () => problem.read(report.result, finishing, isWanted));
   if (read.verify && (verdict.verified === 'full' || verdict.verified === 'sampled')) {
     const ofRun = verdict;
-    verdict = await job.measure('verify', () => verifyResult(ofRun, read, verifySeconds, control));
+    verdict = await job.measure('verify', () => verifyResult(ofRun, read, options.verifySeconds, control));
   }
 
   const summarisingMs = job.nowMs();

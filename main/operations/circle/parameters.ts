@@ -4,6 +4,7 @@ import {
   column,
   flag,
   integer,
+  positiveReal,
   real,
   seldom,
   toNumber,
@@ -13,11 +14,9 @@ import {
 } from '../../../common/fields';
 import { labelParameter } from '../row-labels';
 
-const positive = (value: number): boolean => value > 0;
-
 function toCircle(given: string): number[] | undefined {
   const numbers = given.split(',').map(toNumber);
-  return numbers.length === 3 && numbers.every(Number.isFinite) && positive(numbers[2] ?? 0)
+  return numbers.length === 3 && numbers.every(Number.isFinite) && (numbers[2] ?? 0) > 0
     ? numbers
     : undefined;
 }
@@ -54,16 +53,12 @@ export const parameters = {
   ),
   space: seldom(flag({ label: 'In space', help: 'Take the column named z, or else the third, as Z.' })),
   lossScale: seldom(
-    real(
-      {
-        label: 'Loss scale',
-        help: 'The residual at which huber turns linear and tukey turns flat.',
-        placeholder: 'S',
-        fallback: 'from residuals',
-      },
-      'above 0',
-      positive,
-    ),
+    positiveReal({
+      label: 'Loss scale',
+      help: 'The residual at which huber turns linear and tukey turns flat.',
+      placeholder: 'S',
+      fallback: 'from residuals',
+    }),
   ),
   initial: seldom(
     typed(
@@ -80,15 +75,11 @@ export const parameters = {
   tolerance: seldom(
     withDefault(
       1e-10,
-      real(
-        {
-          label: 'Tolerance',
-          help: 'A fit has converged when its step is under this share of the radius.',
-          placeholder: 'E',
-        },
-        'above 0',
-        positive,
-      ),
+      positiveReal({
+        label: 'Tolerance',
+        help: 'A fit has converged when its step is under this share of the radius.',
+        placeholder: 'E',
+      }),
     ),
   ),
   maxIterations: seldom(
