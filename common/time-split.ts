@@ -81,18 +81,21 @@ export function describeSplit(run: Timed): string {
   return `${run.backend === 'cpu' ? 'CPU' : 'GPU'} ${formatDuration(run.totals.wallMs)}: ${parts.join(', ')}`;
 }
 
-/** The parts of the spans that lie in the range, on a clock that starts with it. Bytes are shared out by time. */
+/** The part of it that lies in the range, on a clock that starts with the range. */
+export function within<T extends TimeRange>(timed: T, range: TimeRange): T | undefined {
+  const [startMs, endMs] = [Math.max(timed.startMs, range.startMs), Math.min(timed.endMs, range.endMs)];
+  return endMs < startMs
+    ? undefined
+    : { ...timed, startMs: startMs - range.startMs, endMs: endMs - range.startMs };
+}
+
+/** The same for each span, whose bytes are shared out by time. */
 export function spansWithin<T extends TimeRange & { bytes: number }>(spans: T[], range: TimeRange): T[] {
   return spans.flatMap((span) => {
-    const [startMs, endMs] = [Math.max(span.startMs, range.startMs), Math.min(span.endMs, range.endMs)];
-    if (endMs < startMs) return [];
-    const share = span.endMs > span.startMs ? (endMs - startMs) / (span.endMs - span.startMs) : 1;
-    return {
-      ...span,
-      startMs: startMs - range.startMs,
-      endMs: endMs - range.startMs,
-      bytes: span.bytes * share,
-    };
+    const part = within(span, range);
+    if (!part) return [];
+    const [whole, own] = [span.endMs - span.startMs, part.endMs - part.startMs];
+    return { ...part, bytes: whole > 0 ? (span.bytes * own) / whole : span.bytes };
   });
 }
 

@@ -1,7 +1,7 @@
 // The smallest edit that answers each finding about a user's code.
 import type { Change } from '../lab/finding';
 import type { Place, Profile } from '../records/profile';
-import { codeOf, textAt } from './source-lines';
+import { codeOf, textAt, textOfFile } from './source-lines';
 
 const change = (advice: string, before: string[], after: string[]): Change => ({
   advice,
@@ -46,6 +46,20 @@ export const changes = {
       'for (int step = 16; step > 0; step /= 2) x += __shfl_down_sync(~0u, x, step);',
       'if (threadIdx.x % 32 == 0) atomicAdd(total, x);',
     ],
+  ),
+  countInBlock: change(
+    "If they update a few thousand counters or fewer, count in shared memory first, and add each block's totals once.",
+    ['atomicAdd(&counts[bin], 1);'],
+    [
+      'atomicAdd(&inBlock[bin], 1);  // __shared__, and set to zero first.',
+      '__syncthreads();',
+      'for (int b = threadIdx.x; b < bins; b += blockDim.x) atomicAdd(&counts[b], inBlock[b]);',
+    ],
+  ),
+  smallAngles: change(
+    'Keep the angle small, or give it in half turns to sinpif and cospif, which are quick for any size.',
+    ['y = sinf(2 * pi * turns);'],
+    ['y = sinpif(2 * turns);'],
   ),
   constantIndices: change(
     'Index the array only by constants, as in an unrolled loop, so that it can lie in registers. Or move it to shared memory.',
@@ -115,7 +129,7 @@ export function wholeWarps(threads: number, whole: number): Change {
 /** If the line goes down a column of a shared array, that array's declaration with a longer row. */
 export function paddedRows(profile: Profile, place: Place): Change | undefined {
   const used = codeOf(textAt(profile, place) ?? '');
-  const above = profile.sources.find(({ file }) => file === place.file)?.text.split('\n', place.line) ?? [];
+  const above = textOfFile(profile, place.file)?.split('\n', place.line) ?? [];
   for (const line of above.reverse()) {
     const [, start, name, width] =
       /^\s*(__shared__\b.*?\b(\w+)(?:\[[^\]]+\])+)\[([\w ]+)\]\s*;/.exec(line) ?? [];
@@ -139,4 +153,28 @@ export function suffixedConstants(profile: Profile, place: Place): Change | unde
   const before = codeOf(textAt(profile, place) ?? '').trim();
   const after = before.replace(/(?<![\w.])((\d+\.\d*|\.\d+)(e[+-]?\d+)?|\d+e[+-]?\d+)(?![\w.])/gi, '$1f');
   return after === before ? undefined : { ...changes.floatConstants, before, after, isOwnCode: true };
+}
+
+/** The kernel's lines that work out its two indices, with x and y swapped. It must have one for each. */
+export function swappedAxes(profile: Profile, start: Place, place: Place): Change | undefined {
+  if (start.file !== place.file) return undefined;
+  const body = codeOf(textOfFile(profile, place.file) ?? '')
+    .split('\n')
+    .slice(start.line - 1, place.line);
+  const [withX, withY] = [/\bthreadIdx\.x\b/, /\bthreadIdx\.y\b/].map((name) =>
+    body.filter((line) => name.test(line)),
+  );
+  if (withX?.length !== 1 || withY?.length !== 1) return undefined;
+  const axes = /\b(threadIdx|blockIdx|blockDim|gridDim)\.([xy])\b/g;
+  const before = body
+    .filter((line) => line.match(axes))
+    .map((line) => line.trim())
+    .join('\n');
+  return {
+    advice:
+      'Swap x and y, so that threadIdx.x indexes the contiguous dimension. If the grid is not square, swap its sides too.',
+    before,
+    after: before.replace(axes, (_, name: string, axis: string) => `${name}.${axis === 'x' ? 'y' : 'x'}`),
+    isOwnCode: true,
+  };
 }

@@ -1,10 +1,11 @@
 // Findings from a kernel's counts by source line. A line's cost is inferred from its share of the kernel's traffic.
-import type { Evidence, Finding } from '../lab/finding';
+import type { Change, Evidence, Finding } from '../lab/finding';
 import { productOf, warpLanes } from '../lab/occupancy';
 import type { LineCounts, Place, Profile } from '../records/profile';
 import type { Kernel } from '../records/run-record';
 import { countOf, formatCount, formatShare } from '../units';
-import { changes, paddedRows } from './changes';
+import { changes, paddedRows, swappedAxes } from './changes';
+import { codeOf, textAt } from './source-lines';
 import { describeCounts, formatExactShare, formatRatio, totalMsOfKernel } from './words';
 
 // A line that wastes less of its kernel's traffic than this is not what makes it slow.
@@ -24,14 +25,34 @@ const sumOf = (lines: LineCounts[], name: 'requests' | 'transactions' | 'lanes')
   lines.reduce((sum, line) => sum + line[name], 0);
 const wastedShare = (line: LineCounts, { lines }: CountedKernel): number =>
   (line.transactions - line.idealTransactions) / sumOf(lines, 'transactions');
+const lanesPerLaunch = (line: LineCounts, kernel: Kernel): number =>
+  line.lanes / (kernel.countedLaunches ?? 1);
 const measured = (line: LineCounts): Evidence => ['measured', `${describeCounts(line)}.`];
 const subject = ({ line }: Place): string =>
   line > 0 ? `Line ${String(line)}` : 'Code merged from several lines';
+
+/** Many atomics whose addresses depend on the data, as in a histogram. */
+const isHistogram = (line: LineCounts, { kernel }: CountedKernel): boolean =>
+  line.space === 'global' &&
+  line.access === 'atomic' &&
+  line.strideBytes === undefined &&
+  line.lanes >= 4 * line.requests &&
+  lanesPerLaunch(line, kernel) >= leastQueuedAtomics;
+
+/** Swapping would only move the fault if some access is contiguous now, as in a transpose. */
+function swapIfItHelps(line: LineCounts, { profile, kernel, lines }: CountedKernel): Change | undefined {
+  const isContiguous = ({ space, strideBytes = 0, transactions, idealTransactions }: LineCounts): boolean =>
+    space === 'global' && strideBytes > 0 && transactions < 2 * idealTransactions;
+  const isFlat = (kernel.geometry?.threads[1] ?? 1) === 1;
+  if (isFlat || !kernel.place || lines.some(isContiguous)) return undefined;
+  return swappedAxes(profile, kernel.place, line);
+}
 
 const sparseSectors: LineRule = (line, within) => {
   const used = line.idealTransactions / line.transactions;
   const share = wastedShare(line, within);
   if (line.space !== 'global' || used > 0.5 || share < leastWastedShare) return undefined;
+  if (isHistogram(line, within)) return undefined;
   // Two rows of a 16 × 16 block that each share one value take two sectors, and no layout would do better.
   if (line.transactions - line.idealTransactions < 2 * line.requests) return undefined;
   const isRead = line.access === 'load';
@@ -51,11 +72,11 @@ const sparseSectors: LineRule = (line, within) => {
       ['measured', `${subject(line)} uses ${formatExactShare(used)} of each sector: ${why}.`],
       measured(line),
     ],
-    change: !isRead
-      ? changes.contiguousWrites
-      : strideBytes === undefined
-        ? changes.sortedGather
-        : changes.contiguousReads,
+    change:
+      (isStrided && swapIfItHelps(line, within)) ||
+      (isRead
+        ? changes[strideBytes === undefined ? 'sortedGather' : 'contiguousReads']
+        : changes.contiguousWrites),
   };
 };
 
@@ -109,7 +130,7 @@ const idleLanes: LineRule = (line, { kernel, lines }) => {
 };
 
 const contendedAtomics: LineRule = (line, { kernel, lines }) => {
-  const perLaunch = line.lanes / (kernel.countedLaunches ?? 1);
+  const perLaunch = lanesPerLaunch(line, kernel);
   if (line.access !== 'atomic' || line.strideBytes !== 0 || perLaunch < leastQueuedAtomics) return undefined;
   if (line.lanes < (line.requests * warpLanes) / 2) return undefined;
   const queued = line.lanes - line.requests;
@@ -128,17 +149,53 @@ const contendedAtomics: LineRule = (line, { kernel, lines }) => {
   };
 };
 
-const localArray: LineRule = (line, { lines }) => {
+const globalAtomics: LineRule = (line, within) => {
+  const { kernel, lines } = within;
+  // The L2 cache carries out each lane's atomic by itself, also where lanes share a sector.
+  const share = line.lanes / (line.lanes - line.transactions + sumOf(lines, 'transactions'));
+  if (!isHistogram(line, within) || share < 0.25) return undefined;
+  return {
+    rule: 'globalAtomics',
+    title: 'Counting in global memory',
+    share,
+    evidence: [
+      [
+        'measured',
+        `${subject(line)} makes ${formatCount(lanesPerLaunch(line, kernel))} atomics in global memory in a launch, at addresses that vary.`,
+      ],
+      ['inferred', 'Each is a trip to the L2 cache, where those for the same counter take turns.'],
+    ],
+    change: changes.countInBlock,
+  };
+};
+
+const localArray: LineRule = (line, { profile, lines }) => {
   const local = lines.filter(({ space }) => space === 'local');
   const share = sumOf(local, 'transactions') / sumOf(lines, 'transactions');
   const isBusiest = line.space === 'local' && local.every((other) => other.transactions <= line.transactions);
   if (!isBusiest || share < 0.5) return undefined;
+  const traffic: Evidence = ['measured', `Local memory takes ${formatShare(share)} of the kernel's traffic.`];
+  // The array is then the math library's, inlined on the user's line.
+  if (/\b(sin|cos|tan|sincos)f?\s*\(/.test(codeOf(textAt(profile, line) ?? '')))
+    return {
+      rule: 'largeAngles',
+      title: 'Sines of large angles',
+      share,
+      evidence: [
+        traffic,
+        [
+          'inferred',
+          'From about 100,000 radians on, sinf, cosf and tanf take a slow path through local memory.',
+        ],
+      ],
+      change: changes.smallAngles,
+    };
   return {
     rule: 'localArray',
     title: "A thread's array lies in memory",
     share,
     evidence: [
-      ['measured', `Local memory takes ${formatShare(share)} of the kernel's traffic.`],
+      traffic,
       measured(line),
       ['inferred', 'Registers cannot be indexed by a variable, so such an array is kept in device memory.'],
     ],
@@ -150,7 +207,7 @@ const localArray: LineRule = (line, { lines }) => {
 export function lineFindings(profile: Profile, kernel: Kernel): Finding[] {
   const lines = profile.lines.filter((line) => line.kernel === kernel.name && line.requests > 0);
   const findings = new Map<string, Finding>();
-  for (const rule of [sparseSectors, bankConflicts, idleLanes, contendedAtomics, localArray])
+  for (const rule of [sparseSectors, bankConflicts, idleLanes, contendedAtomics, globalAtomics, localArray])
     for (const line of lines) {
       const outcome = rule(line, { profile, kernel, lines });
       if (!outcome) continue;

@@ -1,8 +1,11 @@
 // Looks things up in the sources that a profile keeps.
 import type { Place, Profile } from '../records/profile';
 
-export function textAt({ sources }: Profile, { file, line }: Place): string | undefined {
-  return sources.find((source) => source.file === file)?.text.split('\n')[line - 1];
+export const textOfFile = ({ sources }: Profile, file: string): string | undefined =>
+  sources.find((source) => source.file === file)?.text;
+
+export function textAt(profile: Profile, { file, line }: Place): string | undefined {
+  return textOfFile(profile, file)?.split('\n')[line - 1];
 }
 
 /** With spaces for its comments and strings, so that every character keeps its place. */

@@ -1,7 +1,7 @@
 // The rows of a profile's timeline: each thread's ranges and calls, and each stream of each GPU.
 import type { Range } from '../records/profile';
-import type { ProfileRecord, Span } from '../records/run-record';
-import type { TimeRange } from '../time-split';
+import type { ProfileRecord, RunRecord, Span } from '../records/run-record';
+import { within, type TimeRange } from '../time-split';
 
 export type Track = { label: string } & ({ spans: Span[] } | { ranges: Range[] });
 
@@ -13,6 +13,20 @@ export function rangeOfWork(spans: Span[]): TimeRange | undefined {
   const startMs = work.reduce((first, span) => Math.min(first, span.startMs), Infinity);
   const endMs = work.reduce((last, span) => Math.max(last, span.endMs), 0);
   return endMs > startMs ? { startMs, endMs } : undefined;
+}
+
+/** A profile from its first work on the GPU to its last, since starting CUDA takes long and varies. */
+export function workOf<Run extends RunRecord>(run: Run): Run {
+  const { profile, spans, totals } = run;
+  const work = profile && rangeOfWork(spans);
+  if (!work) return run;
+  const ranges = profile.ranges.flatMap((range) => within(range, work) ?? []);
+  return {
+    ...run,
+    spans: spans.flatMap((span) => within(span, work) ?? []),
+    totals: { ...totals, wallMs: work.endMs - work.startMs },
+    profile: { ...profile, ranges },
+  };
 }
 
 function grouped<T>(items: T[], keyOf: (item: T) => (number | undefined)[]): [T, T[]][] {

@@ -2,7 +2,9 @@
 import type { LineCounts, Place, Program } from '../records/profile';
 import type { Kernel, ProfileRecord } from '../records/run-record';
 import { joinWords } from '../shell-words';
+import { describeSplit } from '../time-split';
 import { countOf, formatCount, formatDuration, formatShare } from '../units';
+import { rangeOfWork, workOf } from './tracks';
 
 export const totalMsOfKernel = ({ times }: Kernel): number => times?.totalMs ?? 0;
 
@@ -31,6 +33,13 @@ export function describeKernels(kernels: Kernel[]): string {
 export function describeTarget({ profile: { target }, input, device }: ProfileRecord): string {
   const what = target.kind === 'trace' ? `Trace ${input.name}` : joinWords([input.name, ...target.arguments]);
   return [what, device.name].filter(Boolean).join(' · ');
+}
+
+/** What comes before the first work is said apart, or else it would be nearly all of a short program. */
+export function describeWork(record: ProfileRecord): string {
+  const [work, before] = [workOf(record), rangeOfWork(record.spans)?.startMs ?? 0];
+  const isWorthSaying = before > work.totals.wallMs / 10;
+  return describeSplit(work) + (isWorthSaying ? `, after ${formatDuration(before)} of start-up` : '');
 }
 
 export function describeCheck({ profile: { errors } }: ProfileRecord): string | undefined {

@@ -46,7 +46,7 @@ const lineCounts = placeSchema.extend({
   /** Sectors of global and local memory, or wavefronts of shared memory. */
   transactions: count,
   idealTransactions: count,
-  /** Between the addresses of a request's first two neighbouring lanes, if that was always the same. */
+  /** Between the addresses of a request's first two neighbouring lanes, if that was always the same. See `strideOf`. */
   strideBytes: count.optional(),
 });
 

@@ -1,8 +1,7 @@
 // What `profile` and `kernel` say on standard error.
 import { adviceFootnote, adviceOn, describeFinding } from '../../common/lab/advice';
-import { describeCheck, describeTarget } from '../../common/profile/words';
+import { describeCheck, describeTarget, describeWork } from '../../common/profile/words';
 import type { ProfileRecord } from '../../common/records/run-record';
-import { describeSplit } from '../../common/time-split';
 import { formatCount } from '../../common/units';
 
 const mostFindingsSaid = 8;
@@ -23,7 +22,7 @@ export function profileSummary(record: ProfileRecord): string[] {
   const more = findings.length - mostFindingsSaid;
   const ofWork = record.kernels.length + record.profile.copies.length > 0 && [
     describeTarget(record),
-    describeSplit(record),
+    describeWork(record),
   ];
   return [
     ...record.notices,

@@ -14,7 +14,13 @@ import {
   studyTitles,
 } from '../../common/lab/study-view';
 import { textAt } from '../../common/profile/source-lines';
-import { describeCheck, describeCounts, describePlace, describeTarget } from '../../common/profile/words';
+import {
+  describeCheck,
+  describeCounts,
+  describePlace,
+  describeTarget,
+  describeWork,
+} from '../../common/profile/words';
 import {
   describeDevice,
   describeGeometry,
@@ -109,9 +115,11 @@ function timelineSection(record: RunRecord): string {
     'Timeline',
     text('p', [describeJob(record), describeEarlierRead(record)].filter(Boolean).join('; ')),
     record.stages ? charts('job') : '',
-    ...[describeSplit(record), describeRepeats(record), describeVerification(record)].map((line) =>
-      text('p', line),
-    ),
+    ...[
+      isProfile(record) ? describeWork(record) : describeSplit(record),
+      describeRepeats(record),
+      describeVerification(record),
+    ].map((line) => text('p', line)),
     charts('timeline'),
   );
 }

@@ -100,7 +100,9 @@
               {name ?? (operation === 'profile' ? dataName : `${operation}, ${variant}`)}, {backend === 'cpu'
                 ? 'CPU'
                 : 'GPU'}
-              <span class="muted">{formatDuration(bestMs ?? totals.wallMs)}</span>
+              <span class="muted">
+                {formatDuration(bestMs ?? (operation === 'profile' ? totals.kernelMs : totals.wallMs))}
+              </span>
             </label>
           </li>
         {/each}

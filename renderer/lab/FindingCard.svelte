@@ -24,7 +24,11 @@
     <p>
       <span class="source">try</span><span>{change.advice}{change.isOwnCode ? '' : ' For example:'}</span>
     </p>
-    <div class="change"><del>{change.before}</del><ins>{change.after}</ins></div>
+    <div class="change">
+      {#each change.before.split('\n') as line, at (at)}<del>
+          {line}
+        </del>{/each}{#each change.after.split('\n') as line, at (at)}<ins>{line}</ins>{/each}
+    </div>
   {/if}
 </div>
 

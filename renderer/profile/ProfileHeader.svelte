@@ -1,9 +1,8 @@
 <!-- Above a profile: where the kernels' time went, what was run, and what went wrong. -->
 <script lang="ts">
   import { describeJob } from '../../common/job-split';
-  import { describeCheck, describeTarget } from '../../common/profile/words';
+  import { describeCheck, describeTarget, describeWork } from '../../common/profile/words';
   import type { ProfileRecord } from '../../common/records/run-record';
-  import { describeSplit } from '../../common/time-split';
   import Notices from '../widgets/Notices.svelte';
 
   const { record, recorded }: { record: ProfileRecord; recorded: boolean } = $props();
@@ -21,7 +20,7 @@
   <div class="line muted">
     <p class="clip" data-testid="question">{describeTarget(record)}</p>
     {#if record.spans.length > 0}
-      <p class="clip" data-help={describeJob(record)} data-testid="split">{describeSplit(record)}</p>
+      <p class="clip" data-help={describeJob(record)} data-testid="split">{describeWork(record)}</p>
     {/if}
   </div>
   {#if failure}<p class="failure" role="alert">{failure}</p>{/if}

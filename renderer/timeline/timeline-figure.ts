@@ -1,17 +1,8 @@
 import type { Data, Shape } from 'plotly.js-dist';
 import { stageLabels } from '../../common/job-split';
 import { nameOfRun } from '../../common/lab/comparison';
-import { isOnHost, rangeOfWork, tracksOf, type Track } from '../../common/profile/tracks';
-import {
-  labelOf,
-  laneOf,
-  lanes,
-  spansWithin,
-  useOf,
-  uses,
-  type Lane,
-  type TimeRange,
-} from '../../common/time-split';
+import { isOnHost, tracksOf, workOf, type Track } from '../../common/profile/tracks';
+import { labelOf, laneOf, lanes, useOf, uses, type Lane, type TimeRange } from '../../common/time-split';
 import {
   formatBytes,
   formatCount,
@@ -259,19 +250,12 @@ export function jobLanes({ stages = [], totals }: RunRecord): Lanes {
   return { rows: layers.map(({ label }) => label), layers, lengthMs: totals.jobMs ?? 0 };
 }
 
-/** A profile is set from its first work on the GPU, since starting CUDA takes long and varies. */
-function fromFirstWork(run: RunRecord): RunRecord {
-  const work = run.profile && rangeOfWork(run.spans);
-  if (!work) return run;
-  const spans = spansWithin(
-    run.spans.filter((span) => !isOnHost(span)),
-    work,
-  );
-  return { ...run, spans, totals: { ...run.totals, wallMs: work.endMs - work.startMs } };
+function onGpuAlone(run: RunRecord): RunRecord {
+  return run.profile ? workOf({ ...run, spans: run.spans.filter((span) => !isOnHost(span)) }) : run;
 }
 
 export function comparisonFigure(records: RunRecord[]): Figure {
-  const runs = records.map(fromFirstWork);
+  const runs = records.map(onGpuAlone);
   const { data, layout } = lanesFigure({
     rows: runs.map((run, at) => `${String(at + 1)}. ${nameOfRun(run)}`),
     layers: layersOf(

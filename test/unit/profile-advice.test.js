@@ -7,6 +7,7 @@ import { cardLimits } from '../../common/lab/cards';
 import { occupancyOf } from '../../common/lab/occupancy';
 import { profileRows, profileSentences } from '../../common/profile/comparison';
 import { shortNames } from '../../common/profile/kernel-names';
+import { describeWork } from '../../common/profile/words';
 import { joinWords, splitWords } from '../../common/shell-words';
 import { errorsIn, obstacleIn } from '../../main/engine/profile/sanitizer';
 import { scratchFolder } from '../support/files';
@@ -71,6 +72,40 @@ test("two shared values in a warp, and a library's lines, get no finding", () =>
   const sources = [{ file: 'a.cu', text: '' }];
   for (const line of [twoRows, { ...loads(3, 3200), file: 'radix_sort.cuh' }])
     expect(adviceOn(madeUpProfile([{}], { sources, lines: [line] }))).toEqual([]);
+});
+
+test.each([
+  ['bins that share sectors', { transactions: 20_000 }, ['globalAtomics']],
+  ['bins that lie apart', { transactions: 250_000 }, ['globalAtomics']],
+  ['one counter for each thread', { transactions: 40_000, strideBytes: 4 }, []],
+  ['one lane of each warp', { requests: 320_000, transactions: 320_000, idealTransactions: 320_000 }, []],
+])('atomics in global memory on %s', (_, counts, rules) => {
+  const many = { access: 'atomic', requests: 10_000, lanes: 320_000, idealTransactions: 20_000 };
+  const lines = [
+    { ...loads(3, 0), ...many, ...(counts.strideBytes && { idealTransactions: 40_000 }), ...counts },
+  ];
+  expect(adviceOn(madeUpProfile([{}], { lines })).map(({ rule }) => rule)).toEqual(rules);
+});
+
+test("the math library's array is not blamed on the user", () => {
+  const ruleFor = (text) =>
+    adviceOn(
+      madeUpProfile([{}], {
+        sources: [{ file: 'a.cu', text }],
+        lines: [{ ...loads(1, 400), space: 'local' }],
+      }),
+    )[0].rule;
+  expect(['y = sinf(x);', 'y = a[i]; // sinf(x)'].map(ruleFor)).toEqual(['largeAngles', 'localArray']);
+});
+
+test('the split of the time leaves out the start of CUDA', () => {
+  // Half of a made-up call lies before the work.
+  const record = madeUpProfile([
+    { call: 'cudaMalloc', us: 400_000 },
+    upload(1 << 20, 'pinned', 300, 0),
+    { us: 100, gap: 0 },
+  ]);
+  expect(describeWork(record)).toBe('GPU 400 µs: copy in 75%, kernel 25%, after 200 ms of start-up');
 });
 
 test('what was not measured is not called fine', () => {

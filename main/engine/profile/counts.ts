@@ -9,44 +9,69 @@ type Counters = Record<(typeof counterNames)[number], number>;
 
 export interface Counts {
   /** By the kernel's symbol. */
-  kernels: Map<string, { launches: number; lines: Omit<LineCounts, 'kernel'>[] }>;
+  kernels: Map<string, { launches: number; lines: Line[] }>;
   problems: string[];
 }
 
-function lineOf(
-  site: PlacedSite,
-  { mostStride, leastStride, ...sums }: Counters,
-): Omit<LineCounts, 'kernel'> {
-  return { ...site, ...sums, ...(mostStride === strideLimit - leastStride && { strideBytes: mostStride }) };
+type CountedSite = [PlacedSite, Counters];
+type Line = Omit<LineCounts, 'kernel'>;
+
+const wasteOf = ({ transactions, idealTransactions }: Counters): number => transactions - idealTransactions;
+
+/**
+ * The accesses of a line may differ, as in `a[row * n + k] * b[k * n + column]`. Those that waste the most then
+ * speak for it, since they are the ones to mend.
+ */
+function strideOf(sites: Counters[]): number | undefined {
+  const mostWaste = Math.max(...sites.map(wasteOf));
+  const telling = sites.filter((site) => wasteOf(site) >= mostWaste / 10);
+  const most = Math.max(...telling.map(({ mostStride }) => mostStride));
+  const least = strideLimit - Math.max(...telling.map(({ leastStride }) => leastStride));
+  return most === least ? most : undefined;
+}
+
+function linesOf(sites: CountedSite[]): Line[] {
+  const lines = new Map<string, [PlacedSite, Counters[]]>();
+  for (const [site, counters] of sites) {
+    const key = JSON.stringify([site.file, site.line, site.space, site.access]);
+    if (!lines.get(key)?.[1].push(counters)) lines.set(key, [site, [counters]]);
+  }
+  return [...lines.values()].map(([site, own]) => {
+    const sum = (name: keyof Counters): number => own.reduce((total, each) => total + each[name], 0);
+    const strideBytes = strideOf(own);
+    return {
+      ...{ ...site, requests: sum('requests'), lanes: sum('lanes') },
+      ...{ transactions: sum('transactions'), idealTransactions: sum('idealTransactions') },
+      ...(strideBytes !== undefined && { strideBytes }),
+    };
+  });
 }
 
 /** `sites` has those of each module. */
 export async function readCounts(folder: string, sites: PlacedSite[][]): Promise<Counts> {
-  const keys = sites.map((own) =>
-    own.map(({ file, line, space, access }) => JSON.stringify([file, line, space, access])),
-  );
-  const sums = new Map<string, { launches: number; lines: Map<string, [PlacedSite, Counters]> }>();
+  const sums = new Map<string, { launches: number; sites: Map<string, CountedSite> }>();
   const problems = new Set<string>();
   // The words of a launch come before the line that names its kernel.
   let pending: { process: number; words: number[][] } = { process: 0, words: [] };
 
   function addLaunch(symbol: string): void {
-    const kernel = sums.get(symbol) ?? { launches: 0, lines: new Map<string, [PlacedSite, Counters]>() };
+    const kernel = sums.get(symbol) ?? { launches: 0, sites: new Map<string, CountedSite>() };
     sums.set(symbol, kernel);
     kernel.launches++;
     for (const [module = 0, word = 0, value = 0] of pending.words.splice(0)) {
       const at = (Math.floor(word / wordsPerSite) - 1) % (sites[module]?.length ?? 0);
-      const [site, key, name] = [sites[module]?.[at], keys[module]?.[at], counterNames[word % wordsPerSite]];
-      if (!site || !key || !name) {
+      const [site, name] = [sites[module]?.[at], counterNames[word % wordsPerSite]];
+      if (!site || !name) {
         problems.add('the program wrote over the counters');
         continue;
       }
-      const line = kernel.lines.get(key) ?? [
+      const key = [module, at].join();
+      const [, counters] = kernel.sites.get(key) ?? [
         site,
         Object.fromEntries(counterNames.map((each) => [each, 0])) as Counters,
       ];
-      kernel.lines.set(key, line);
-      line[1][name] = name.endsWith('Stride') ? Math.max(line[1][name], value) : line[1][name] + value;
+      kernel.sites.set(key, [site, counters]);
+      counters[name] = name.endsWith('Stride') ? Math.max(counters[name], value) : counters[name] + value;
     }
   }
 
@@ -57,8 +82,7 @@ export async function readCounts(folder: string, sites: PlacedSite[][]): Promise
     else problems.add(problemIn(kind, fields) ?? fields[0] ?? kind);
   });
   const kernels = [...sums].map(
-    ([symbol, { launches, lines }]) =>
-      [symbol, { launches, lines: [...lines.values()].map((line) => lineOf(...line)) }] as const,
+    ([symbol, own]) => [symbol, { launches: own.launches, lines: linesOf([...own.sites.values()]) }] as const,
   );
   return { kernels: new Map(kernels), problems: [...problems] };
 }
