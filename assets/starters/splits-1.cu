@@ -1,16 +1,17 @@
-// Counts the rows whose feature is at most 0.25, 0.5 and 0.75, into left[feature][threshold][bucket]. A row's
-// last column is its bucket.
-const int features = 16, thresholds = 3, buckets = 10;
+// Counts the rows whose feature is below 1/32, 2/32 and so on, into left[feature][threshold][bucket]. The
+// data lies column by column, and its last column is the bucket.
+const int features = 16, thresholds = 31, buckets = 10;
 
 __global__ void countLeft(const double* data, int rows, int* left) {
   int first = blockIdx.x * blockDim.x + threadIdx.x, stride = gridDim.x * blockDim.x;
-  for (int row = first; row < rows; row += stride)
+  for (int row = first; row < rows; row += stride) {
+    int bucket = data[features * rows + row];
     for (int feature = 0; feature < features; feature++) {
-      double value = data[row * (features + 1) + feature];
-      int bucket = data[row * (features + 1) + features];
+      double value = data[feature * rows + row];
       for (int threshold = 0; threshold < thresholds; threshold++) {
         int counter = (feature * thresholds + threshold) * buckets + bucket;
-        if (value <= 0.25 * (threshold + 1)) atomicAdd(&left[counter], 1);
+        if (value < (threshold + 1) / 32.0) atomicAdd(&left[counter], 1);
       }
     }
+  }
 }

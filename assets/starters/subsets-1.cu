@@ -26,10 +26,13 @@ __global__ void fitSubsets(const double* data, int rows, double* rss) {
   delete[] products;
 }
 
-// One thread for each size of subset, from 1.
+// One warp for each size of subset, from 1.
 __global__ void leastOfEachSize(const double* rss, double* least) {
   double found = rss[0];
-  for (int subset = 1; subset < 1 << predictors; subset++)
-    if (__popc(subset) == (int)threadIdx.x + 1) found = fmin(found, rss[subset]);
-  least[threadIdx.x] = found;
+  for (int subset = threadIdx.x; subset < 1 << predictors; subset += 32) {
+    double own = rss[subset];
+    found = fmin(found, __popc(subset) == (int)blockIdx.x + 1 ? own : found);
+  }
+  for (int apart = 16; apart > 0; apart /= 2) found = fmin(found, __shfl_xor_sync(0xffffffff, found, apart));
+  if (threadIdx.x == 0) least[blockIdx.x] = found;
 }

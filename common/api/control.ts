@@ -3,6 +3,6 @@ export interface Control {
   signal?: AbortSignal;
   /** `fraction` is negative where the end cannot be foreseen, as with a user's program. */
   onProgress?: (stage: string, fraction: number) => void;
-  /** What a run that is about to start will amount to. */
+  /** What is known before the work ends: how long a search will take, or how a kernel did that is still being profiled. */
   onForecast?: (forecast: string) => void;
 }

@@ -180,9 +180,11 @@ export interface WorkspaceRequests {
   run(file: number, operation: string, given: FormValues): void;
   runExample(operation: string): void;
   openRecorded(operation: string): void;
-  /** The example programs that ship with the app, and whether profiles of them do. */
-  examplePrograms(): { programs: Program[]; areRecorded: boolean };
+  /** The example programs that ship with the app. */
+  examplePrograms(): Program[];
   openRecordedProfiles(): void;
+  /** Opens a starter's recorded steps and time to beat, and gives the steps' runs. */
+  openRecordedSteps(operation: string): number[];
   starterStep(place: StepPlace): KernelDraft;
   /** Opens the data and the expected answer of that operation's starter, and gives the data's file. */
   openStarterData(operation: string): number;

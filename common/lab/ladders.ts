@@ -20,6 +20,8 @@ export interface Step {
     /** Text that only the line to blame has. */
     line: string;
     why: string;
+    /** The rule with which the step's own profile finds it. Some flaws are seen only by reading the code. */
+    finding?: string;
     /** The rules of advice that find the same flaw in the operation's slow variants. */
     rules: string[];
   };
@@ -37,16 +39,18 @@ export interface Ladder {
 
 const rowArgmax = 'rowArgmax<<<blocks, threads>>>(data, data_rows, data_columns, best);';
 const circleArguments = '(double2*)data, fits_rows, data_rows / fits_rows, fits';
+const fitAll = `fitAll(blocks, threads, ${circleArguments}, hasMoved);`;
+const hasMoved: Zeros = { name: 'hasMoved', dtype: 'int32', size: '1' };
 const fitCircles = `fitCircles<<<blocks, threads>>>(${circleArguments});`;
-const leastOfEachSize = 'leastOfEachSize<<<1, predictors>>>(rss, least);';
+const leastOfEachSize = 'leastOfEachSize<<<predictors, 32>>>(rss, least);';
 const fitSubsets = `fitSubsets<<<blocks, threads>>>(data, data_rows, rss);\n${leastOfEachSize}`;
 const rss: Zeros = { name: 'rss', dtype: 'float64', size: '1024' };
-const countNeighbours = 'countNeighbours<<<blocks, threads>>>(data, data_rows, 8, degrees);';
+const countNeighbours = 'countNeighbours<<<blocks, threads>>>(data, data_rows, 4, degrees);';
 const countLeft = 'countLeft<<<blocks, threads>>>(data, data_rows, left);';
 
 export const ladders: Record<string, Ladder> = {
   argmax: {
-    sizes: { rows: '2048', columns: '2048' },
+    sizes: { rows: '2048', columns: '8192' },
     dtype: 'float32',
     parameters: {},
     answer: { name: 'best', dtype: 'int32', size: 'data_rows', table: 'extrema', columns: ['index'] },
@@ -58,6 +62,7 @@ export const ladders: Record<string, Ladder> = {
         flaw: {
           line: 'float value = data[',
           why: 'Neighbouring threads read a whole row apart, so a warp uses 4 bytes of each 32 that it fetches. And 2,048 threads cannot fill a GPU.',
+          finding: 'uncoalesced',
           rules: ['uncoalesced', 'tooFewBlocks', 'lowOccupancy'],
         },
       },
@@ -75,34 +80,37 @@ export const ladders: Record<string, Ladder> = {
     ],
   },
   circle: {
-    sizes: { circles: '1024', points: '256' },
+    sizes: { circles: '1024', points: '256', arc: '150', noise: '0.1' },
     dtype: 'float64',
     parameters: {},
     answer: { name: 'fits', dtype: 'float64', size: '1024,3', table: 'circles', columns: ['cx', 'cy', 'r'] },
     steps: [
       {
-        title: 'One launch for each iteration',
-        launch: `fitAll(blocks, threads, ${circleArguments}, hasMoved);`,
+        title: 'One thread for each circle',
+        launch: fitAll,
         options: { blocks: '8', threads: '128', tolerance: '1e-7' },
-        scratch: [{ name: 'hasMoved', dtype: 'int32', size: '1' }],
-        flaw: {
-          line: 'cudaMemcpy(&goOn',
-          why: 'After each iteration the host waits for a flag, and the GPU then waits for the next launch.',
-          rules: ['manySmall'],
-        },
-      },
-      {
-        title: 'All iterations in one launch',
-        launch: fitCircles,
-        options: { blocks: '8', threads: '128', tolerance: '1e-7' },
+        scratch: [hasMoved],
         flaw: {
           line: 'double2 at = points[',
-          why: "Neighbouring threads read a whole circle apart, and each works through all of its circle's points alone.",
+          why: "Neighbouring threads read a whole circle apart. Each works through all of its circle's points alone, so there is work for only 8 blocks.",
+          finding: 'tooFewBlocks',
           rules: ['uncoalesced', 'tooFewBlocks'],
         },
       },
       {
         title: 'One warp for each circle',
+        launch: fitAll,
+        options: { blocks: '256', threads: '128', tolerance: '1e-7' },
+        scratch: [hasMoved],
+        flaw: {
+          line: 'cudaMemcpy(&goOn',
+          why: 'After each iteration the host waits for a flag, and the GPU then waits for the next launch.',
+          finding: 'manySmall',
+          rules: ['manySmall'],
+        },
+      },
+      {
+        title: 'All iterations in one launch',
         launch: fitCircles,
         options: { blocks: '256', threads: '128', tolerance: '1e-7' },
       },
@@ -111,7 +119,7 @@ export const ladders: Record<string, Ladder> = {
   subsets: {
     sizes: { rows: '200', predictors: '10' },
     dtype: 'float64',
-    parameters: { target: '10' },
+    parameters: { target: '10', search: 'exhaustive' },
     answer: { name: 'least', dtype: 'float64', size: '10', table: 'models', columns: ['rss'] },
     steps: [
       {
@@ -122,6 +130,7 @@ export const ladders: Record<string, Ladder> = {
         flaw: {
           line: 'new double[',
           why: 'All threads queue for the one device heap.',
+          finding: 'deviceHeap',
           rules: ['deviceHeap'],
         },
       },
@@ -149,61 +158,63 @@ export const ladders: Record<string, Ladder> = {
     ],
   },
   adjacency: {
-    sizes: { kind: 'points', rows: '4096', vertices: '0' },
+    sizes: { kind: 'points', rows: '16384', vertices: '0' },
     dtype: 'float64',
-    parameters: { threshold: '8', keep: 'nodes' },
+    parameters: { threshold: '4', keep: 'nodes' },
     answer: { name: 'degrees', dtype: 'int32', size: 'data_rows', table: 'nodes', columns: ['degree'] },
     steps: [
       {
         title: 'One thread for each point',
         launch: countNeighbours,
-        options: { blocks: '16', threads: '256' },
+        options: { blocks: '64', threads: '256' },
         flaw: {
           line: 'for (int j = 0',
-          why: 'One thread goes through all other points, so there is work for only 16 blocks. A block runs on one multiprocessor, and the others stay idle.',
+          why: 'One thread goes through all other points, so there is work for only 64 blocks. A block runs on one multiprocessor, and the others stay idle.',
+          finding: 'tooFewBlocks',
           rules: ['tooFewBlocks', 'lowOccupancy'],
         },
       },
       {
         title: 'Many threads for each point',
         launch: countNeighbours,
-        options: { blocks: '16x64', threads: '256' },
+        options: { blocks: '64x16', threads: '256' },
         flaw: {
           line: 'sqrt(squared)',
           why: 'A square root in float64 takes more instructions than the rest of the distance, and the comparison does not need it.',
           rules: ['slowFloat64'],
         },
       },
-      { title: 'No square root', launch: countNeighbours, options: { blocks: '16x64', threads: '256' } },
+      { title: 'No square root', launch: countNeighbours, options: { blocks: '64x16', threads: '256' } },
     ],
   },
   splits: {
-    sizes: { rows: '100000', features: '16', buckets: '10' },
+    sizes: { rows: '400000', features: '16', buckets: '10', order: 'column' },
     dtype: 'float64',
-    parameters: { bucket: '16', thresholds: '0.25,0.5,0.75' },
-    answer: { name: 'left', dtype: 'int32', size: '16*3*10', table: 'counts', columns: ['left'] },
+    parameters: { bucket: '16', thresholds: Array.from({ length: 31 }, (_, at) => (at + 1) / 32).join() },
+    answer: { name: 'left', dtype: 'int32', size: '16*31*10', table: 'counts', columns: ['left'] },
     steps: [
       {
         title: 'Counters in global memory',
         launch: countLeft,
-        options: { blocks: '391', threads: '256' },
+        options: { blocks: '528', threads: '256' },
         flaw: {
           line: 'atomicAdd(&left',
-          why: 'Every count is a trip to global memory, where all threads of the GPU queue at the same 480 counters.',
+          why: 'Every count is a trip to global memory, where all threads of the GPU queue at the same 4,960 counters.',
+          finding: 'globalAtomics',
           rules: ['scatteredWrites'],
         },
       },
       {
         title: 'Counters in shared memory',
         launch: countLeft,
-        options: { blocks: '391', threads: '256' },
+        options: { blocks: '528', threads: '256' },
         flaw: {
-          line: 'double value = data[',
-          why: 'Neighbouring threads read a whole row apart, so a warp uses 8 bytes of each 32 that it fetches.',
-          rules: ['uncoalesced'],
+          line: 'atomicAdd(&inBlock',
+          why: 'Each value is held against all 31 thresholds, and is counted for every one above it.',
+          rules: ['rereading'],
         },
       },
-      { title: 'One thread for each value', launch: countLeft, options: { blocks: '391', threads: '256' } },
+      { title: 'One count for each value', launch: countLeft, options: { blocks: '528', threads: '256' } },
     ],
   },
 };
@@ -214,15 +225,30 @@ export interface StepPlace {
   step: number;
 }
 
+/** What `kernel --starter` calls its files. Those of the first attempt have no number. */
+export function filesOfStep({ operation, step }: StepPlace): { source: string; script: string } {
+  const number = step === 0 ? '' : `-${String(step + 1)}`;
+  return { source: `${operation}${number}.cu`, script: `run${number}.sh` };
+}
+
+export const stepWithSource = (name: string): StepPlace | undefined =>
+  Object.entries(ladders)
+    .flatMap(([operation, { steps }]) => steps.map((_, step) => ({ operation, step })))
+    .find((place) => filesOfStep(place).source === name);
+
 /** The step whose code shows what that rule found in a run of the operation. */
 export function stepShowing(operation: string, rule: string): StepPlace | undefined {
   const step = ladders[operation]?.steps.findIndex(({ flaw }) => flaw?.rules.includes(rule)) ?? -1;
   return step < 0 ? undefined : { operation, step };
 }
 
+/** The data is about as large as an L2 cache, so a warm one would favour whatever was timed right after it. */
+const timing = { cache: 'cold' };
+
+export const optionsOfStep = ({ options }: Step): Record<string, string> => ({ ...options, ...timing });
+
 /** The options of a sweep that times the tuned kernel as a starter is timed: on resident data, by the median. */
 export const markToBeat = ({ parameters }: Ladder): Record<string, string> => ({
   ...parameters,
-  blocks: 'auto',
-  threads: 'auto',
+  ...{ blocks: 'auto', threads: 'auto', ...timing },
 });

@@ -66,6 +66,7 @@ const argumentsOf: { [Name in keyof Requests]: z.ZodType<Parameters<Requests[Nam
   openRecorded: z.tuple([name]),
   examplePrograms: none,
   openRecordedProfiles: none,
+  openRecordedSteps: z.tuple([name]),
   chooseProgram: none,
   profile: z.tuple([form]),
   chooseKernel: none,

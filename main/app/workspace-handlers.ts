@@ -4,7 +4,8 @@ import type { Request } from '../../common/api/engine';
 import { asServerPath } from '../../common/api/server';
 import type { WorkspaceRequests } from '../../common/api/workspace';
 import type { FormValues } from '../../common/fields';
-import { examplePrograms, recordedProfiles } from '../workspace/example-programs';
+import { examplePrograms } from '../workspace/example-programs';
+import { recordedProfiles, recordedRuns, recordedSteps, recordedTourStep } from '../workspace/recorded';
 import { draftOfStep, openStarterData } from '../workspace/starter-drafts';
 import type { Workspace } from '../workspace/workspace';
 import type { ChosenFiles } from './chosen-files';
@@ -80,16 +81,18 @@ export function workspaceHandlers(workspace: Workspace, chosen: ChosenFiles): Ha
     guide: (...call) => workspace.engine.guide(requestOf(...call), latest.guide()),
     run: (file, operation, given) => workspace.run(file, operation, chosen.check(operation, given)),
     runExample: (operation) => workspace.runExample(operation),
-    openRecorded: (operation) => workspace.openRecorded(operation),
-    examplePrograms: async () => ({
-      programs: await examplePrograms(),
-      areRecorded: (await recordedProfiles()).length > 0,
-    }),
-    openRecordedProfiles: () => workspace.openRecordedProfiles(),
+    async openRecorded(operation) {
+      await workspace.openRecorded(await recordedRuns(workspace.catalogue, operation));
+    },
+    examplePrograms,
+    async openRecordedProfiles() {
+      await workspace.openRecorded(await recordedProfiles());
+    },
+    openRecordedSteps: async (operation) => (await workspace.openRecorded(recordedSteps(operation))).slice(1),
     starterStep: draftOfStep,
     openStarterData: (operation) =>
       queue.enqueue('the starter', (control) => openStarterData(workspace, operation, control)),
-    openTourStep: (name) => workspace.openTourStep(name),
+    openTourStep: (name) => workspace.addRecord(recordedTourStep(name), 'recorded'),
     recordJson: (run) => JSON.stringify(runs.record(run)),
     async linkedCells(run, link, row) {
       const { engine, result } = await runs.result(run).holderOf(link.table);

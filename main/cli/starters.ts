@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import type { Control } from '../../common/api/control';
 import type { Engine } from '../../common/api/engine';
 import { inputError } from '../../common/errors';
-import { markToBeat, type Step } from '../../common/lab/ladders';
+import { filesOfStep, markToBeat, optionsOfStep, type Step } from '../../common/lab/ladders';
 import { bufferArgument } from '../../common/records/kernel-draft';
 import { joinWords, quoted } from '../../common/shell-words';
 import { makeFolder, writeFile } from '../formats/write/write-file';
@@ -14,19 +14,10 @@ import { flagsOf } from '../records/repeat-commands';
 import { ladderOf, sourceOfStep, writeStarterData } from '../workspace/starter-files';
 import { print, say } from './terminal';
 
-/** The first attempt's files have no number. */
-function namesOf(operation: string, step: number): { source: string; script: string } {
-  const number = step === 0 ? '' : `-${String(step + 1)}`;
-  return { source: `${operation}${number}.cu`, script: `run${number}.sh` };
-}
-
-function scriptFor(
-  operation: string,
-  { title, launch, options, scratch = [], flaw }: Step,
-  step: number,
-): string {
+function scriptFor(operation: string, own: Step, step: number): string {
+  const { title, launch, scratch = [], flaw } = own;
   const ladder = ladderOf(operation);
-  const [{ source }, next] = [namesOf(operation, step), namesOf(operation, step + 1)];
+  const [{ source }, next] = [filesOfStep({ operation, step }), filesOfStep({ operation, step: step + 1 })];
   const zeros = [...scratch, ladder.answer].map(bufferArgument);
   const comments = [
     `Checks, times and profiles ${source}. Step ${String(step + 1)} of ${String(ladder.steps.length)}: ${title}.`,
@@ -48,7 +39,7 @@ function scriptFor(
       ...['data=data.npy', ...zeros].flatMap((buffer) => ['--buffer', buffer]),
     ]),
     `--launch ${quoted(launch.replaceAll('\n', ' '))}`,
-    [...flagsOf({ ...options, expect: `${ladder.answer.name}=expected.npy` }), '"$@"'].join(' '),
+    [...flagsOf({ ...optionsOfStep(own), expect: `${ladder.answer.name}=expected.npy` }), '"$@"'].join(' '),
   ];
   return `#!/bin/sh
 # ${comments.join('\n# ')}
@@ -64,7 +55,7 @@ export async function writeStarter(
   control: Control,
 ): Promise<void> {
   const steps = ladderOf(operation).steps.map((each, step) => {
-    const { source, script } = namesOf(operation, step);
+    const { source, script } = filesOfStep({ operation, step });
     return {
       step,
       source: join(folder, source),

@@ -1,5 +1,6 @@
 // The engine's insides, for the benchmark and the scripts. Front ends use local-engine.ts.
 export { adviceOn, optionsAfter } from '../../common/lab/advice';
+export { parseRecord } from '../../common/records/parse-record';
 export { native } from '../core/native';
 export { readCells, readColumn } from '../core/table';
 export { npyHeader } from '../formats/npy/header';

@@ -1,21 +1,15 @@
-// The example programs that ship with the app, and the profiles of them that scripts/record-profiles.js makes.
+// The example programs that ship with the app.
 import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Origin } from '../../common/api/workspace';
 import type { Program } from '../../common/records/profile';
 import type { RunRecord } from '../../common/records/run-record';
 import { inProject } from '../core/project-files';
 
 const programsFolder = inProject('assets/programs');
-const profilesFolder = inProject('assets/recorded/profiles');
 
 export async function examplePrograms(): Promise<Program[]> {
   const names = (await readdir(programsFolder)).filter((name) => name.endsWith('.cu')).sort();
   return names.map((path) => ({ kind: 'source', path, arguments: [], folder: programsFolder }));
-}
-
-export async function recordedProfiles(): Promise<string[]> {
-  return (await readdir(profilesFolder).catch(() => [])).sort().map((name) => join(profilesFolder, name));
 }
 
 /** What Run again would start, unless that is the editor's kernel. A recorded example lies wherever the app was installed. */

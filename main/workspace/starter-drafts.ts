@@ -2,7 +2,7 @@
 import type { Control } from '../../common/api/control';
 import type { Engine } from '../../common/api/engine';
 import { inputError } from '../../common/errors';
-import type { StepPlace } from '../../common/lab/ladders';
+import { optionsOfStep, type StepPlace } from '../../common/lab/ladders';
 import type { BufferRow, KernelDraft } from '../../common/records/kernel-draft';
 import { makeFolder } from '../formats/write/write-file';
 import { inHome } from '../storage/stored-file';
@@ -25,7 +25,7 @@ export async function draftOfStep(place: StepPlace): Promise<KernelDraft> {
     { name: answer.name, dtype: answer.dtype, size: answer.size, data: '', expected },
   ];
   const text = await sourceOfStep(place);
-  return { text, launch: step.launch, buffers, values: step.options, starter: { ...place, text } };
+  return { text, launch: step.launch, buffers, values: optionsOfStep(step), starter: { ...place, text } };
 }
 
 /** Gives the data's file. The files are made here, also when a server is to read them. */

@@ -5,6 +5,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import type { Control } from '../../common/api/control';
 import type { Engine, FinishedRun } from '../../common/api/engine';
 import type { KernelBuffer, KernelOutputs } from '../../common/api/kernel';
+import type { FileSummary } from '../../common/api/workspace';
 import { inputError, rethrowFileError, toFailure } from '../../common/errors';
 import {
   bufferArgument,
@@ -34,6 +35,13 @@ async function readSource(path: string): Promise<KernelFile> {
     );
   return { path, text: (await readFile(path, 'utf8').catch(fail)).replace(/\r\n?/g, '\n') };
 }
+
+/** Those with which the command line repeats it. */
+const flagsFor = ({ buffers, launch }: KernelDraft): string[] => [
+  ...buffers.flatMap((buffer) => ['--buffer', bufferArgument(buffer)]),
+  ...['--launch', launch],
+  ...buffers.flatMap(({ name, expected }) => (expected ? ['--expect', `${name}=${expected}`] : [])),
+];
 
 export class UserKernel {
   /** As it was last seen on disk. Only a dialog sets its path. */
@@ -89,21 +97,25 @@ export class UserKernel {
     const { kernelRun } = run.record.profile ?? {};
     if (!kernelRun) return run;
     kernelRun.buffers = draft.buffers.map((row) => ({ ...row, isSaved: undefined }));
-    kernelRun.flags = this.flagsFor(draft);
+    const reading = this.readingFlags(draft);
+    kernelRun.flags = [...flagsFor(draft), ...(reading ?? [])];
+    if (!reading)
+      run.record.notices.push(
+        'Its files were read with different options. To repeat it on the command line, first save each as .npy.',
+      );
     return run;
   }
 
-  /** Those with which the command line repeats it. */
-  private flagsFor({ buffers, launch }: KernelDraft): string[] {
-    const files = this.workspace.files
-      .summaries()
-      .filter((file) => buffers.some(({ data }) => data === dataKeyOf(file)));
-    return [
-      ...buffers.flatMap((buffer) => ['--buffer', bufferArgument(buffer)]),
-      ...['--launch', launch],
-      ...buffers.flatMap(({ name, expected }) => (expected ? ['--expect', `${name}=${expected}`] : [])),
-      ...files.flatMap(({ options }) => argumentsOf(options)),
-    ];
+  /** Undefined if the command line cannot read the files so. It has one way for all buffers, and none for answers. */
+  private readingFlags({ buffers }: KernelDraft): string[] | undefined {
+    const flagsOf = (key: string): string[] => argumentsOf(this.fileWith(key)?.options ?? {}).sort();
+    const [first = [], ...others] = buffers.flatMap(({ data }) => (data ? [flagsOf(data)] : []));
+    const areAlike = others.every((flags) => flags.join() === first.join());
+    return areAlike && buffers.every(({ expected }) => flagsOf(expected).length === 0) ? first : undefined;
+  }
+
+  private fileWith(key: string): FileSummary | undefined {
+    return this.workspace.files.summaries().find((file) => dataKeyOf(file) === key);
   }
 
   private bufferOf({ name, dtype, data, size, expected, isSaved }: BufferRow): KernelBuffer {
@@ -116,7 +128,7 @@ export class UserKernel {
   }
 
   private dataId(key: string, field: string): number {
-    const { data } = this.workspace.files.summaries().find((file) => dataKeyOf(file) === key) ?? {};
+    const { data } = this.fileWith(key) ?? {};
     if (!data) throw inputError(`${key} is not open. Open it, or choose other data.`, field);
     return data.id;
   }

@@ -1,8 +1,7 @@
 // Everything that one window works with. It reaches data and results only through the engine's interface, and
 // knows nothing of Electron.
 import { existsSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { Catalogue } from '../../common/api/catalogue';
 import type { Control } from '../../common/api/control';
 import type { Devices } from '../../common/api/devices';
@@ -18,12 +17,10 @@ import type { KernelDraft } from '../../common/records/kernel-draft';
 import type { Program, Target } from '../../common/records/profile';
 import type { Input, RunRecord } from '../../common/records/run-record';
 import { maybeSameData } from '../../common/records/same-data';
-import { inProject } from '../core/project-files';
 import { isTrace } from '../formats/traces/pytorch';
 import { isRecordPath, readRecord } from '../records/record-file';
 import { storageEvents } from '../storage/stored-file';
 import { Autosave } from './autosave';
-import { recordedProfiles } from './example-programs';
 import { historyLimits } from './history';
 import { Lab } from './lab';
 import { OpenFiles } from './open-files';
@@ -45,10 +42,6 @@ export interface Repetition extends Omit<Call, 'operation'> {
   /** The data is first saved to this path, and the run takes that file. */
   savedAs?: string;
 }
-
-const recordedFolder = inProject('assets/recorded');
-// The runs that the advice leads to from a first attempt.
-const adviceFolder = inProject('assets/recorded/advised');
 
 export class Workspace {
   readonly files: OpenFiles;
@@ -244,27 +237,11 @@ export class Workspace {
     });
   }
 
-  /** Opens what was recorded on a real GPU: sweeps, a first attempt, and last the example with each variant. */
-  async openRecorded(name: string): Promise<void> {
-    const ofVariants = operationIn(this.catalogue, name).variants.map(
-      (variant) => `${name}-${variant.name}.json`,
-    );
-    const others = (await readdir(recordedFolder)).filter(
-      (file) => file.startsWith(`${name}-`) && !ofVariants.includes(file),
-    );
-    for (const file of [...others.sort().reverse(), ...ofVariants.reverse()])
-      await this.addRecord(join(recordedFolder, file), 'recorded');
-  }
-
-  async openRecordedProfiles(): Promise<void> {
-    for (const path of await recordedProfiles()) await this.addRecord(path, 'recorded');
-  }
-
-  async openTourStep(name: string): Promise<number> {
-    const paths = [recordedFolder, adviceFolder].map((folder) => join(folder, `${basename(name)}.json`));
-    const path = paths.find(existsSync);
-    if (path === undefined) throw inputError('There is no such recorded run.');
-    return this.addRecord(path, 'recorded');
+  /** Gives the ids of those runs and studies. */
+  async openRecorded(paths: string[]): Promise<number[]> {
+    const ids: number[] = [];
+    for (const path of paths) ids.push(await this.addRecord(path, 'recorded'));
+    return ids;
   }
 
   /**
@@ -365,7 +342,7 @@ export class Workspace {
     }
   }
 
-  private async addRecord(path: string, origin: Origin): Promise<number> {
+  async addRecord(path: string, origin: Origin): Promise<number> {
     const record = await readRecord(path);
     const id = 'study' in record ? this.lab.studies.put(record, origin) : this.runs.addRecord(record, origin);
     this.turnTo('study' in record ? { study: id } : { run: id });

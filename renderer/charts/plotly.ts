@@ -51,8 +51,8 @@ const config: Partial<Config> = {
 
 type Plotly = (typeof import('plotly.js-dist'))['default'];
 
-/** Not ahead of the first chart: until Chromium has cached its code, it stalls the page for a second. */
-async function load(): Promise<Plotly> {
+/** Not when the window opens: until Chromium has cached its code, it stalls the page for a second. */
+export async function loadPlotly(): Promise<Plotly> {
   return (await import('plotly.js-dist')).default;
 }
 
@@ -61,7 +61,7 @@ const latestStep = new WeakMap<HTMLElement, Promise<unknown>>();
 /** Plotly finishes a drawing in later ticks, and fails if the chart changes or goes meanwhile. */
 function inTurn<T>(element: HTMLElement, step: (plotly: Plotly) => T | Promise<T>): Promise<T> {
   const done = Promise.allSettled([latestStep.get(element)])
-    .then(load)
+    .then(loadPlotly)
     .then(step);
   latestStep.set(element, done);
   return done;

@@ -21,6 +21,7 @@
   const { draft, failure, conflict } = $derived(kernel);
   const name = $derived(kernelNameOf(draft));
   const record = $derived(shown && isProfile(shown) && !failure ? shown : undefined);
+  const verdict = $derived(kernel.isRunning && bench.workspace.activity?.forecast);
   const isInSettings = $derived(!bench.layout.isSideFolded && (failure?.field ?? '') in kernelOptions);
   const view = untrack(() => editorOf(bench));
 
@@ -96,7 +97,12 @@
 
 <div class="kernel-view">
   <div>
-    {#if record}<ProfileHeader {record} recorded={bench.run?.origin !== 'here'} />{/if}
+    {#if verdict}
+      <header role="status">
+        <h2 class="headline">{verdict}</h2>
+        <p class="muted">Its profile is on the way.</p>
+      </header>
+    {:else if record}<ProfileHeader {record} recorded={bench.run?.origin !== 'here'} />{/if}
     {#if failure && !isInSettings}
       <pre class={['failure', { said: failure.message.includes('\n') }]} role="alert">{failure.message}</pre>
     {/if}
@@ -180,6 +186,10 @@
     grid-template: auto auto auto minmax(80px, 1fr) auto / minmax(0, 1fr);
     min-height: 0;
     overflow-y: auto;
+  }
+  header {
+    padding: 8px 14px;
+    border-bottom: 1px solid var(--line);
   }
   pre {
     max-height: 22vh;

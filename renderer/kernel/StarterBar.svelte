@@ -21,6 +21,10 @@
     const file = await request('openStarterData', operation);
     await request('experiment', 'sweep', file, operation, markToBeat(ladder));
   }
+
+  async function compareRecorded(): Promise<void> {
+    await request('compare', await request('openRecordedSteps', operation));
+  }
 </script>
 
 <section aria-label="Steps">
@@ -37,6 +41,13 @@
       onclick={() => bench.attempt(timeTuned())}
     >
       Time to beat
+    </button>
+    <button
+      disabled={bench.isBusy}
+      data-help="Compares the steps as they ran on a real GPU. Sweep then has the time to beat."
+      onclick={() => bench.attempt(compareRecorded())}
+    >
+      Recorded runs
     </button>
     {#if nextTitle}
       <button aria-expanded={showsNext} onclick={() => (showsNext = !showsNext)}>Next step…</button>

@@ -36,12 +36,12 @@
       aria-label="Example program"
       data-help="Each has one fault. Add the argument mended to run it without."
       onchange={({ currentTarget }) => {
-        bench.chooseProgram(examples.value?.programs[currentTarget.selectedIndex - 1]);
+        bench.chooseProgram(examples.value?.[currentTarget.selectedIndex - 1]);
         currentTarget.selectedIndex = 0;
       }}
     >
       <option>Or an example…</option>
-      {#each examples.value?.programs ?? [] as { path } (path)}<option>{path}</option>{/each}
+      {#each examples.value ?? [] as { path } (path)}<option>{path}</option>{/each}
     </select>
   </div>
   {#each fields as field (field.name)}

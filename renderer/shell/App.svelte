@@ -1,6 +1,7 @@
 <script lang="ts">
   import { Pane, PaneGroup } from 'paneforge';
   import { untrack } from 'svelte';
+  import { loadPlotly } from '../charts/plotly';
   import ImportDialog from '../data/ImportDialog.svelte';
   import Tooltip from '../help/Tooltip.svelte';
   import KernelSettings from '../kernel/KernelSettings.svelte';
@@ -31,6 +32,10 @@
   });
   $effect(() => {
     void request('saveLayout', $state.snapshot(layout));
+  });
+  // Reading a long trace leaves the page idle, and its timeline comes next.
+  $effect(() => {
+    if (/\.json(\.gz)?$/i.test(bench.workspace.activity?.subject ?? '')) void loadPlotly();
   });
 
   function onpaste(event: ClipboardEvent): void {

@@ -2,6 +2,7 @@
 <script lang="ts">
   import ServerBanner from '../server/ServerBanner.svelte';
   import type { Bench } from '../state/bench.svelte';
+  import { obey } from '../state/menu-commands';
   import { request } from '../state/bridge';
 
   const { bench }: { bench: Bench } = $props();
@@ -21,7 +22,7 @@
   <div class="failure banner" role="alert">
     <span>{devices.lost} Your data, settings and runs are kept.</span>
     {#if server?.status === 'connected'}
-      <button class="primary" onclick={() => bench.obey({ action: 'connect' })}>Connect again…</button>
+      <button class="primary" onclick={() => obey(bench, { action: 'connect' })}>Connect again…</button>
     {:else}
       <button class="primary" onclick={() => bench.attempt(request('restart'))}>Restart</button>
     {/if}

@@ -1,6 +1,7 @@
 <!-- Where a run happens: the back end, and the server that it may be on. -->
 <script lang="ts">
   import type { Bench } from '../state/bench.svelte';
+  import { obey } from '../state/menu-commands';
   import Menu from '../widgets/Menu.svelte';
 
   const { bench }: { bench: Bench } = $props();
@@ -21,7 +22,7 @@
   function choose(list: HTMLSelectElement): void {
     if (list.value === 'connect') {
       list.value = backend;
-      bench.obey({ action: 'connect' });
+      obey(bench, { action: 'connect' });
     } else if (!isOwnCode) bench.set('backend', list.value);
   }
 </script>
@@ -40,7 +41,7 @@
   <Menu id="server" side="left" attributes={{ class: 'clip server-opener' }}>
     {#snippet opener()}on {server.host} ▾{/snippet}
     <div class="group">
-      <button onclick={() => bench.obey({ action: 'browse' })}>Open a file on the server…</button>
+      <button onclick={() => obey(bench, { action: 'browse' })}>Open a file on the server…</button>
       <button onclick={() => bench.attempt(bench.disconnect())}>Disconnect</button>
     </div>
   </Menu>

@@ -3,6 +3,7 @@
   import { describeTypes, wholeShape } from '../data/describe-data';
   import Entry from '../sidebar/Entry.svelte';
   import type { Bench } from '../state/bench.svelte';
+  import { obey } from '../state/menu-commands';
   import { request } from '../state/bridge';
   import Menu from '../widgets/Menu.svelte';
 
@@ -47,14 +48,14 @@
   {/if}
   {#if bench.workspace.server?.status === 'connected'}
     <div class="group">
-      <button onclick={() => bench.obey({ action: 'browse' })}>Open a file on the server…</button>
+      <button onclick={() => obey(bench, { action: 'browse' })}>Open a file on the server…</button>
     </div>
   {/if}
   {#if closed.length > 0}
     <div class="group">
       <h2>Recent</h2>
       {#each closed.slice(0, 5) as [place, path] (path)}
-        <button class="clip" title={path} onclick={() => bench.obey({ action: 'recent', place })}>
+        <button class="clip" title={path} onclick={() => obey(bench, { action: 'recent', place })}>
           {path.split(/[\\/]/).at(-1)}
         </button>
       {/each}
@@ -63,7 +64,7 @@
   <div class="group">
     <h2>Examples</h2>
     {#each bench.catalogue.operations as { name, example } (name)}
-      <button onclick={() => bench.obey({ action: 'example', operation: name })}>{example.title}</button>
+      <button onclick={() => obey(bench, { action: 'example', operation: name })}>{example.title}</button>
     {/each}
   </div>
 </Menu>

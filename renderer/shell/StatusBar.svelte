@@ -1,6 +1,7 @@
 <script lang="ts">
   import { countOf, formatBytes, formatShare } from '../../common/units';
   import type { Bench } from '../state/bench.svelte';
+  import { obey } from '../state/menu-commands';
 
   const { bench }: { bench: Bench } = $props();
   const { devices, pool, activity, server } = $derived(bench.workspace);
@@ -26,7 +27,7 @@
   {/if}
   <div>
     {#if activity}
-      {#if activity.forecast}<span class="clip">{activity.forecast}</span>{/if}
+      {#if activity.forecast && !bench.showsEditor}<span class="clip">{activity.forecast}</span>{/if}
       <span>{activity.stage} {activity.subject}</span>
       {#if activity.fraction < 0}
         <progress aria-label="Progress"></progress>
@@ -38,7 +39,7 @@
         class="quiet"
         title="Ctrl+."
         onclick={() => {
-          bench.obey({ action: 'cancel' });
+          obey(bench, { action: 'cancel' });
         }}
       >
         Cancel

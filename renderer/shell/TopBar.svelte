@@ -1,6 +1,7 @@
 <!-- The question in one line: which data, which operation, where, and Run. -->
 <script lang="ts">
   import type { Bench } from '../state/bench.svelte';
+  import { obey } from '../state/menu-commands';
   import { onSingleClick } from '../widgets/clicks';
   import Menu from '../widgets/Menu.svelte';
   import DeviceList from './DeviceList.svelte';
@@ -18,7 +19,7 @@
     aria-label="Side panel"
     aria-expanded={!layout.isSideFolded}
     data-help="Shows or folds the settings and the runs. Ctrl+B"
-    onclick={() => bench.obey({ action: 'fold' })}
+    onclick={() => obey(bench, { action: 'fold' })}
   >
     <svg viewBox="0 0 16 14" aria-hidden="true">
       <rect x="0.5" y="0.5" width="15" height="13" rx="2" />
@@ -26,7 +27,7 @@
     </svg>
   </button>
   <FileMenu {bench} />
-  <button data-help="Opens data, or a run record. Ctrl+O" onclick={() => bench.obey({ action: 'open' })}>
+  <button data-help="Opens data, or a run record. Ctrl+O" onclick={() => obey(bench, { action: 'open' })}>
     Open…
   </button>
   <i></i>
@@ -75,11 +76,11 @@
   <ExportMenu exporter={bench.exporter} />
   <Menu id="help">
     {#snippet opener()}Help ▾{/snippet}
-    <div class="group"><button onclick={() => bench.obey({ action: 'manual' })}>Manual</button></div>
+    <div class="group"><button onclick={() => obey(bench, { action: 'manual' })}>Manual</button></div>
     <div class="group">
       <h2>Guided tours</h2>
       {#each bench.catalogue.operations as { name, example } (name)}
-        <button onclick={() => bench.obey({ action: 'tour', operation: name })}>{example.title}</button>
+        <button onclick={() => obey(bench, { action: 'tour', operation: name })}>{example.title}</button>
       {/each}
     </div>
   </Menu>

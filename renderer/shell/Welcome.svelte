@@ -1,11 +1,10 @@
 <script lang="ts">
   import type { Bench } from '../state/bench.svelte';
+  import { obey } from '../state/menu-commands';
   import { request } from '../state/bridge';
-  import { Fetched } from '../state/fetched.svelte';
   import { onSingleClick } from '../widgets/clicks';
 
   const { bench }: { bench: Bench } = $props();
-  const examples = new Fetched(() => request('examplePrograms'));
 </script>
 
 <div class="welcome">
@@ -14,13 +13,13 @@
     <p class="muted">CSV or other text, NumPy, Parquet, Arrow and more, or a run record</p>
     <button
       onclick={() => {
-        bench.obey({ action: 'open' });
+        obey(bench, { action: 'open' });
       }}
     >
       Open a file…
     </button>
     {#if bench.workspace.server?.status === 'connected'}
-      <button class="quiet" onclick={() => bench.obey({ action: 'browse' })}>
+      <button class="quiet" onclick={() => obey(bench, { action: 'browse' })}>
         Open a file on the server…
       </button>
     {/if}
@@ -28,7 +27,7 @@
       <p class="recent muted">
         Recent:
         {#each bench.workspace.recent.slice(0, 4) as path, place (path)}
-          <button class="quiet clip" title={path} onclick={() => bench.obey({ action: 'recent', place })}>
+          <button class="quiet clip" title={path} onclick={() => obey(bench, { action: 'recent', place })}>
             {path.split(/[\\/]/).at(-1)}
           </button>
         {/each}
@@ -45,19 +44,19 @@
         </div>
         <button
           data-help="Follows a slow first attempt to its fix, on runs that were recorded on a real GPU."
-          onclick={() => bench.obey({ action: 'tour', operation: name })}
+          onclick={() => obey(bench, { action: 'tour', operation: name })}
         >
           Tour
         </button>
         <button
           data-help="Timelines of each variant, recorded on a real GPU."
-          onclick={() => bench.obey({ action: 'recorded', operation: name })}
+          onclick={() => obey(bench, { action: 'recorded', operation: name })}
         >
           Recorded GPU runs
         </button>
         <button
           class="primary"
-          onclick={onSingleClick(() => bench.obey({ action: 'example', operation: name }))}
+          onclick={onSingleClick(() => obey(bench, { action: 'example', operation: name }))}
         >
           Run example
         </button>
@@ -68,21 +67,19 @@
         <strong>Your own CUDA program</strong>
         <p class="muted">Drop a .cu file or a PyTorch trace, or give a command, and find the slow line.</p>
       </div>
-      {#if examples.value?.areRecorded}
-        <button
-          data-help="Slow and mended programs, recorded on a real GPU."
-          onclick={() => bench.attempt(request('openRecordedProfiles'))}
-        >
-          Recorded profiles
-        </button>
-      {/if}
+      <button
+        data-help="Slow and mended programs, recorded on a real GPU."
+        onclick={() => bench.attempt(request('openRecordedProfiles'))}
+      >
+        Recorded profiles
+      </button>
       <button
         data-help="An editor for a kernel, which is checked, timed and profiled on your data."
         onclick={() => bench.chooseKernel()}
       >
         Write a kernel
       </button>
-      <button onclick={() => bench.obey({ action: 'profile' })}>Profile a program…</button>
+      <button onclick={() => obey(bench, { action: 'profile' })}>Profile a program…</button>
     </li>
   </ul>
 </div>

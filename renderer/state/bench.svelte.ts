@@ -1,8 +1,6 @@
 // The window's state: a copy of the workspace, what is selected, and the actions that change them.
-import { tick } from 'svelte';
 import type { Catalogue } from '../../common/api/catalogue';
 import { isOnServer, type ServerAddress } from '../../common/api/server';
-import type { MenuCommand } from '../../common/api/shell';
 import type {
   Experiment,
   FileSummary,
@@ -15,7 +13,7 @@ import type {
 } from '../../common/api/workspace';
 import type { Failure } from '../../common/errors';
 import type { FormValues } from '../../common/fields';
-import type { StepPlace } from '../../common/lab/ladders';
+import { stepWithSource, type StepPlace } from '../../common/lab/ladders';
 import type { Place, Program } from '../../common/records/profile';
 import { isProfile } from '../../common/records/run-record';
 import { TableStates } from '../table/table-state.svelte';
@@ -87,7 +85,6 @@ export class Bench {
       () => this.file,
     );
     window.warpbench.onState((state) => this.receive(state));
-    window.warpbench.onCommand((command) => this.obey(command));
   }
 
   get file(): FileSummary | undefined {
@@ -342,7 +339,12 @@ export class Bench {
   }
 
   /** That of an opened record only goes into the editor. */
-  private async repeatKernel({ id, origin }: RunSummary): Promise<void> {
+  private async repeatKernel({ id, origin, dataName }: RunSummary): Promise<void> {
+    const step = origin === 'recorded' && stepWithSource(dataName);
+    if (step) {
+      this.openStarter(step);
+      return;
+    }
     const record = await requestRecord(id);
     if (!isProfile(record)) return;
     this.kernel.load(record, origin === 'here');
@@ -375,28 +377,5 @@ export class Bench {
     const { run } = this;
     if (run && !this.isBusy)
       this.attempt(run.isKernel ? this.repeatKernel(run) : request('repeat', run.id, rule));
-  }
-
-  obey(command: MenuCommand): void {
-    if (command.action === 'example') this.attempt(request('runExample', command.operation));
-    else if (command.action === 'recorded') {
-      this.show('timeline');
-      this.attempt(request('openRecorded', command.operation));
-    } else if (command.action === 'tour') this.tour = command.operation;
-    else if (command.action === 'manual') this.manualPage = 'tour.md';
-    else if (command.action === 'profile') {
-      this.chooseProgram();
-      void tick().then(() => document.querySelector<HTMLElement>('[data-code-form] input')?.focus());
-    } else if (command.action === 'recent') this.attempt(request('openRecent', command.place));
-    else if (command.action === 'show') this.show(command.tab);
-    else if (command.action === 'export') this.exporter.save(command.what);
-    else if (command.action === 'open') this.attempt(request('chooseFiles'));
-    else if (command.action === 'find') document.querySelector<HTMLElement>('[data-find]')?.focus();
-    else if (command.action === 'fold') this.layout.isSideFolded = !this.layout.isSideFolded;
-    else if (command.action === 'connect') this.serverDialog = 'connect';
-    else if (command.action === 'browse')
-      this.serverDialog = this.workspace.server?.status === 'connected' ? 'browse' : 'connect';
-    else if (command.action === 'run') this.start();
-    else void request('cancel');
   }
 }

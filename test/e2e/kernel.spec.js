@@ -122,3 +122,22 @@ test("a slow variant's finding opens the starter at its line, with the next step
   await expect(page.getByRole('alert')).toHaveCount(0);
   await bench.screenshot('starter-mark');
 });
+
+test("a starter's recorded steps compare with no GPU, and one opens in the editor", async ({ launch }) => {
+  const bench = await launch();
+  const { page } = bench;
+  await bench.resize(1280, 800);
+  await bench.button('Write a kernel').click();
+  await bench.field('Starter').selectOption('circle');
+  await bench.button('Recorded runs').click();
+  await expect(bench.runs).toHaveCount(3);
+  await expect(page.getByTestId('conclusion')).toContainText('faster');
+  await expect(page.getByLabel('Edits').first()).toContainText('sumOverWarp');
+  await bench.screenshot('starter-recorded');
+  await bench.button('Sweep').click();
+  await expect(page.getByTestId('conclusion')).toContainText('Fastest: tuned');
+  await bench.runs.filter({ hasText: 'circle-2.cu' }).getByRole('button').first().click();
+  await bench.screenshot('starter-recorded-run');
+  await bench.button('Run again').click();
+  await expect(page.getByLabel('Steps', { exact: true })).toContainText('step 2 of 3');
+});

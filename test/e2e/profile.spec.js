@@ -47,6 +47,25 @@ test('a dropped trace shows its tables, its streams and its advice, and two comp
   await expect(page.getByTestId('conclusion')).toContainText('kernels 400 µs → 100 µs (4× faster)');
 });
 
+test('recorded profiles show a finding on its line with no GPU', async ({ launch }) => {
+  const bench = await launch();
+  await bench.resize(1280, 800);
+  await bench.screenshot('welcome');
+  await bench.button('Recorded profiles').click();
+  await expect(bench.runs).toHaveCount(10);
+  await bench.runs
+    .filter({ hasText: 'bank-conflicts.cu', hasNotText: 'mended' })
+    .getByRole('button')
+    .first()
+    .click();
+  await expect(bench.page.locator('.under-line')).toContainText('tile[32][32 + 1]');
+  await bench.expectAccessible();
+  await bench.screenshot('recorded-profile');
+  await bench.button('Timeline').click();
+  await bench.traces('Timeline');
+  await bench.screenshot('recorded-profile-timeline');
+});
+
 test.describe('with the tracer, nvcc and CUPTI', () => {
   test.skip(!canMock, 'One of them is missing.');
 

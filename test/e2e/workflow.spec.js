@@ -55,7 +55,7 @@ test('load, run, read the timeline, export, and open the record again', async ({
   );
   const bars = (await bench.traces('Timeline')).filter(({ type }) => type === 'bar');
   expect(bars.map(({ name }) => name)).toEqual(
-    hasGpu ? ['host', 'copy out', 'copy in', 'kernel'] : ['host', 'compute'],
+    hasGpu ? ['host', 'device fill', 'copy out', 'copy in', 'kernel'] : ['host', 'compute'],
   );
   const png = readFileSync(await bench.export('Chart as PNG', 'timeline.png'));
   expect(png.toString('latin1', 1, 4)).toBe('PNG');

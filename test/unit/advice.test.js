@@ -43,10 +43,10 @@ describe('runs that were made to show one finding', () => {
 });
 
 test("findings are in order of cost, say where their evidence comes from, and ignore the variant's name", () => {
-  const names = readdirSync(folder, { recursive: true }).filter(
-    (name) => name.endsWith('.json') && !name.includes('sweep'),
-  );
-  for (const record of names.map((name) => recorded(name.replace('.json', '')))) {
+  const records = readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => recorded(name.replace('.json', '')));
+  for (const record of records.filter(({ study }) => !study)) {
     const findings = adviceOn(record);
     const costs = findings.map(({ costMs }) => costMs);
     expect(costs).toEqual(costs.toSorted((a, b) => b - a));

@@ -75,7 +75,7 @@ async function firstBlock(code, name, [width, height = 1], scalars = {}) {
   return (await readCounts(folder, [sites])).kernels.get(symbol).lines;
 }
 
-function findingsOf(code, name, lines = []) {
+function findingsOf(code, name, lines = [], threads = [256, 1, 1]) {
   const { notes, place, spillBytes } = code.factsOf(symbolOf(code, name));
   // As if 1,000 blocks had done the same.
   const scaled = lines.map((line) => ({
@@ -87,7 +87,9 @@ function findingsOf(code, name, lines = []) {
   }));
   return adviceOn(
     madeUpProfile([{}], {
-      kernels: { work: { place, spillBytes, countedLaunches: 1 } },
+      kernels: {
+        work: { place, spillBytes, countedLaunches: 1, geometry: { blocks: [1000, 1, 1], threads } },
+      },
       ...{
         lines: scaled,
         notes: notes.map((note) => ({ ...note, kernel: 'work' })),
@@ -139,8 +141,7 @@ describe.skipIf(!hasNvcc)('with nvcc', () => {
 
   test.each([
     ['argmax', 0, 'rowArgmax', { 1: 2048, 2: 2048 }, '12.5%'],
-    ['circle', 1, 'fitCircles', { 1: 1024, 2: 256 }, '50%'],
-    ['splits', 1, 'countLeft', { 1: 32 }, '25%'],
+    ['circle', 0, 'fitCircles', { 1: 1024, 2: 256 }, '50%'],
   ])(
     'the starter of %s reads sparsely on the line that it blames, until the next step',
     async (operation, step, kernel, scalars, used) => {
@@ -158,6 +159,22 @@ describe.skipIf(!hasNvcc)('with nvcc', () => {
       expect(await sparseReads(step + 1)).toEqual([]);
     },
   );
+
+  test('a line with a strided and a shared read is told to swap x and y, which mends it', async () => {
+    const path = inRoot('test/programs/product.cu');
+    async function findingsIn(source) {
+      const code = await codeOf(source);
+      return findingsOf(code, 'multiply', await firstBlock(code, 'multiply', [32, 2], { 2: 32 }), [32, 2, 1]);
+    }
+    const [{ evidence, change }] = await findingsIn(path);
+    expect(evidence[0][1]).toContain('neighbouring threads read 128 bytes apart');
+    expect(change.after).toBe(
+      'int row = blockIdx.y * blockDim.y + threadIdx.y;\nint column = blockIdx.x * blockDim.x + threadIdx.x;',
+    );
+    const mended = readFileSync(path, 'utf8').replace(/^ +/gm, '').replace(change.before, change.after);
+    mkdirSync(scratch.path('edited'));
+    expect(await findingsIn(scratch.write('edited/swapped.cu', mended))).toEqual([]);
+  });
 
   test("puts an access on the innermost line of the user's own files", async () => {
     const code = await codeOf(accesses);

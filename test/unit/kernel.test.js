@@ -3,6 +3,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { LocalEngine } from '../../main/engine/local-engine';
 import { buildProgram } from '../../main/engine/kernel/program';
 import { DeviceCode } from '../../main/engine/profile/compiled';
 import { npyHeader } from '../../main/formats/npy/header';
@@ -59,6 +60,22 @@ const run = (changes, env) => kernel(source, { ...usual, ...changes }, env);
 describe.skipIf(!hasNvcc || !hasTracer)("a user's kernel", () => {
   beforeAll(() => {
     execFileSync('nvcc', ['-c', `${root}test/support/host_runtime.cpp`, '-o', scratch.path('runtime.o')]);
+  });
+
+  test('its time and verdict come before it is profiled', async () => {
+    const engine = new LocalEngine();
+    const expected = await engine.openArray(Float32Array.of(0), { shape: [1, 1], order: 'row' });
+    const events = [];
+    await engine.runKernel(
+      {
+        source: { path: source, folder: scratch.folder },
+        buffers: [{ name: 'sums', dtype: 'float32', sides: ['1'], expected: expected.id }],
+        launch: 'sums[0] = 0;',
+        given: { nvcc: usual.nvcc },
+      },
+      { onForecast: (verdict) => events.push(verdict), onProgress: (stage) => events.push(stage) },
+    );
+    expect(events.slice(-2)).toEqual([expect.stringMatching(/s\. The answer is right\.$/), 'Running']);
   });
 
   test('each repeat starts from the same buffers, and the answer is checked, saved and recorded', () => {

@@ -57,7 +57,7 @@ describe.skipIf(!hasNvcc || !hasTracer)('with nvcc', () => {
         execFileSync('nvcc', ['-ptx', '-Werror', 'all-warnings', source, '-o', `${source}.ptx`]);
         launchOnHost(source, `#include "${inRoot('test/support/host_threads.h')}"\n`);
         launchOnHost(script);
-        const flags = `-cudart none -U_FORTIFY_SOURCE ${scratch.path('runtime.o')}`;
+        const flags = `-O2 -cudart none -U_FORTIFY_SOURCE ${scratch.path('runtime.o')}`;
         const { status, stdout, stderr } = run('--nvcc', flags, '--repeat', '1', '--lines', 'no');
         expect([status, stdout], stderr).toEqual([0, expect.stringContaining(',full,')]);
       }

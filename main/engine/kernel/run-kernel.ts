@@ -17,6 +17,7 @@ import {
   type Timed,
 } from '../../../common/lab/study-view';
 import { kernelOptions } from '../../../common/options/kernel-options';
+import { workOf } from '../../../common/profile/tracks';
 import type { Program } from '../../../common/records/profile';
 import type { Point } from '../../../common/records/study';
 import { countOf, formatCount } from '../../../common/units';
@@ -142,6 +143,12 @@ export async function runKernel(
     const subject =
       best ?? points.find(({ fault }) => fault && fault.kind !== 'time') ?? points.find(({ built }) => built);
     if (!subject?.built) throw new Error('No point was built.');
+    const verified = points.some((point) => point.verified === 'failed') ? 'failed' : subject.verified;
+    const [sentence, faults] = [sweepConclusion({ points }), faultsOf(points)];
+    // Profiling takes two more runs and a build, and the user need not wait for those to know this.
+    control.onForecast?.(
+      [sentence, verified === 'full' ? 'The answer is right.' : faults[0]].join(' ').trim(),
+    );
     const target: Program = {
       kind: 'source',
       ...request.source,
@@ -150,7 +157,7 @@ export async function runKernel(
     };
     const check =
       options.check || (subject.fault?.kind === 'memory' && findTool('compute-sanitizer') !== undefined);
-    const { record, tables } = await profileBuilt(
+    const { record: whole, tables } = await profileBuilt(
       { ...target, arguments: await harness.plan(subject.fault?.kind === 'time' ? [] : [subject], false) },
       new DeviceCode(subject.built, target.folder),
       {
@@ -163,6 +170,8 @@ export async function runKernel(
       printing,
     );
 
+    // What comes before the first upload is our set-up, and no part of the user's kernel.
+    const record = workOf(whole);
     const own = pointsTable(points);
     return {
       tables: [own, ...tables],
@@ -170,9 +179,9 @@ export async function runKernel(
       record: {
         ...record,
         variant: 'kernel',
-        verified: points.some(({ verified }) => verified === 'failed') ? 'failed' : subject.verified,
+        verified,
         options: pickValues(kernelOptions, request.given),
-        answer: { sentence: sweepConclusion({ points }), table: 'points', row: points.indexOf(subject) },
+        answer: { sentence, table: 'points', row: points.indexOf(subject) },
         notices: [
           ...(holdsToFirst
             ? ['With no expected answer, each point was held to the buffers of the first.']
@@ -189,7 +198,7 @@ export async function runKernel(
           failure: undefined,
           kernelRun: {
             launch: request.launch,
-            faults: faultsOf(points),
+            faults,
             best: best && { medianMs: best.timing.medianMs, noise: best.timing.noise },
           },
         },
