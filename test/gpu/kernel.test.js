@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { adviceOn } from '../../common/lab/advice';
 import { ladders } from '../../common/lab/ladders';
+import { parseRecord } from '../../common/records/parse-record';
 import { warpbench } from '../support/cli';
 import { hasGpu } from '../support/engine';
 import { scratchFolder } from '../support/files';
@@ -20,6 +22,7 @@ describe.skipIf(!hasGpu)("a user's kernel on the GPU", () => {
   if (row >= rows) return;
   for (int column = 1; column < columns; column++) if (data[row * columns + column] > data[row * columns + at]) at = column;
   best[row] = at;
+  if (gridDim.x == 33) printf("row %d\\n", row);
 }
 `,
   );
@@ -73,15 +76,33 @@ describe.skipIf(!hasGpu)("a user's kernel on the GPU", () => {
   });
 
   test.each(Object.keys(ladders))(
-    'each step of the starter of %s is right',
+    'each step of the starter of %s is right, and has the finding that it claims',
     (operation) => {
-      for (const { run } of starterIn(scratch.path(operation), operation)) {
-        const { status, stdout, stderr } = run();
+      for (const { run, flaw } of starterIn(scratch.path(operation), operation)) {
+        const path = scratch.path('step.json');
+        const { status, stdout, stderr } = run('--record', path);
         expect([status, stdout], stderr).toEqual([0, expect.stringContaining(',full,')]);
+        const findings = adviceOn(parseRecord(readFileSync(path, 'utf8'), path));
+        if (flaw?.finding) expect(findings.map(({ rule }) => rule)).toContain(flaw.finding);
       }
     },
     120_000,
   );
+
+  test('a flood of printf is cut short, and the answer stands', () => {
+    const { status, stderr } = run({ blocks: '33', threads: '128' });
+    expect([status, stderr]).toEqual([0, expect.stringContaining('Only the first 16,000 characters')]);
+  });
+
+  test.each([
+    [{ launch: 'rowMax<<<blocks, threads>>>(data, nothing);' }, '"nothing" is undefined'],
+    [{ buffer: [`data=${scratch.path('data.npy')}`, 'best=float32[data_rows]'] }, 'best is float*'],
+  ])('what does not build is refused, case %#', (changes, words) => {
+    expect(run({ blocks: '32', threads: '128', ...changes })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(words),
+    });
+  });
 
   test('an illegal address is put on its line', () => {
     expect(run({ blocks: '2', threads: '128' })).toMatchObject({

@@ -1,13 +1,14 @@
 // The real driver and CUPTI. What needs no GPU is in test/unit/profile-*.test.js.
 import { execFileSync, spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { chmodSync, cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { adviceOn } from '../../common/lab/advice';
 import { parseRecord } from '../../common/records/parse-record';
 import { DeviceCode } from '../../main/engine/profile/compiled';
 import { build } from '../../main/engine/profile/nvcc';
 import { countRun } from '../../main/engine/profile/runs';
-import { warpbench } from '../support/cli';
+import { startWarpbench } from '../support/cli';
 import { hasGpu, noGpuReason } from '../support/engine';
 import { scratchFolder } from '../support/files';
 import { examplePath, exampleRules, hasNvcc, hasTracer, inRoot, lineWith } from '../support/programs';
@@ -18,26 +19,26 @@ const [accesses, faults] = ['accesses', 'faults'].map((name) => inRoot(`test/pro
 const succeeds = (...command) => hasGpu && spawnSync(command[0], command.slice(1)).status === 0;
 
 /** The limit ends a counting run that hangs. */
-function profile(...args) {
-  const path = scratch.path('record.json');
-  rmSync(path, { force: true });
+async function profile(...args) {
+  const path = scratch.path(`${randomUUID()}.json`);
   const limit = args.includes('--timeout') ? [] : ['--timeout', '45'];
-  const { status, stderr } = warpbench('profile', '--record', path, ...limit, ...args);
+  const { status, stderr } = await startWarpbench('profile', '--record', path, ...limit, ...args).ended;
   expect(status, stderr).toBeLessThan(2);
   return { status, stderr, ...parseRecord(readFileSync(path, 'utf8'), path) };
 }
 
 const obstacle = noGpuReason ?? (hasNvcc && hasTracer ? '' : 'nvcc or the tracer is missing.');
 
-describe.skipIf(obstacle)(`profiling on the GPU ${obstacle}`, () => {
-  test('counts each form of access as its addresses say', () => {
+// The tests run side by side, since most of their time is the compiler's.
+describe.skipIf(obstacle).concurrent(`profiling on the GPU ${obstacle}`, () => {
+  test('counts each form of access as its addresses say', async () => {
     const {
       status,
       stderr,
       profile: { lines },
       kernels,
       device,
-    } = profile(accesses);
+    } = await profile(accesses, '--lines', 'yes');
     expect(status, stderr).toBe(0);
     expect(device.limits.multiprocessors).toBeGreaterThan(0);
     expect(
@@ -84,38 +85,43 @@ describe.skipIf(obstacle)(`profiling on the GPU ${obstacle}`, () => {
     expect([kernels.size, printed]).toEqual([12, execFileSync(code.build.output, { encoding: 'utf8' })]);
   });
 
-  test.each(Object.entries(exampleRules))('%s gets %s on its line, and not when mended', (name, rule) => {
-    const [slow, mended] = [[], ['--', 'mended']].map((rest) => profile(examplePath(name), ...rest));
-    expect([slow.status, mended.status], slow.stderr + mended.stderr).toEqual([0, 0]);
-    const linesOf = (record) =>
-      adviceOn(record).flatMap((finding) => (finding.rule === rule ? [finding.place?.line] : []));
-    expect(linesOf(slow), slow.stderr).toEqual([lineWith(examplePath(name), '// Slow')]);
-    expect(linesOf(mended), mended.stderr).toEqual([]);
-    expect(
-      adviceOn(mended).filter(({ kernel }) => kernel),
-      mended.stderr,
-    ).toEqual([]);
-    if (name === 'waits') expect(slow.profile.ranges).toMatchObject([{ name: 'steps' }]);
-    if (name === 'short-launches')
-      expect(slow.kernels).toMatchObject([{ launches: 100_000, countedLaunches: 28 }]);
-    if (name !== 'float64' && name !== 'too-small') expect(mended.profile.output).toBe(slow.profile.output);
-  });
+  test.each(Object.entries(exampleRules))(
+    '%s gets %s on its line, and not when mended',
+    async (name, rule) => {
+      const [slow, mended] = await Promise.all(
+        [[], ['--', 'mended']].map((rest) => profile(examplePath(name), '--lines', 'yes', ...rest)),
+      );
+      expect([slow.status, mended.status], slow.stderr + mended.stderr).toEqual([0, 0]);
+      const linesOf = (record) =>
+        adviceOn(record).flatMap((finding) => (finding.rule === rule ? [finding.place?.line] : []));
+      expect(linesOf(slow), slow.stderr).toEqual([lineWith(examplePath(name), '// Slow')]);
+      expect(linesOf(mended), mended.stderr).toEqual([]);
+      expect(
+        adviceOn(mended).filter(({ kernel }) => kernel),
+        mended.stderr,
+      ).toEqual([]);
+      if (name === 'waits') expect(slow.profile.ranges).toMatchObject([{ name: 'steps' }]);
+      if (name === 'short-launches')
+        expect(slow.kernels).toMatchObject([{ launches: 100_000, countedLaunches: 28 }]);
+      if (name !== 'float64' && name !== 'too-small') expect(mended.profile.output).toBe(slow.profile.output);
+    },
+  );
 
   test.each([
     ['crash', [], 'crashed with SIGSEGV'],
     ['hang', ['--timeout', '5'], 'was ended after 5 s'],
-  ])('a program that ends in a %s keeps its first kernel', (fault, options, failure) => {
-    const { status, kernels, profile: own } = profile(faults, ...options, '--', fault);
+  ])('a program that ends in a %s keeps its first kernel', async (fault, options, failure) => {
+    const { status, kernels, profile: own } = await profile(faults, ...options, '--', fault);
     expect([status, own.failure]).toEqual([1, expect.stringContaining(failure)]);
     expect(kernels).toMatchObject([{ name: 'fill', launches: 1 }]);
   });
 
-  test('a reset loses nothing, and a graph is timed and not counted', () => {
-    expect(profile(faults, '--', 'reset')).toMatchObject({
+  test('a reset loses nothing, and a graph is timed and not counted', async () => {
+    expect(await profile(faults, '--', 'reset')).toMatchObject({
       status: 0,
       kernels: [{ launches: 1, countedLaunches: 1 }],
     });
-    const graph = profile(faults, '--', 'graph');
+    const graph = await profile(faults, '--', 'graph');
     expect(graph).toMatchObject({
       status: 0,
       kernels: [{ launches: 4 }],
@@ -123,9 +129,15 @@ describe.skipIf(obstacle)(`profiling on the GPU ${obstacle}`, () => {
     });
   });
 
-  test('child processes are traced, with their allocations and waits', () => {
+  test('child processes are traced, with their allocations and waits', async () => {
     execFileSync('nvcc', ['-arch=native', faults, '-o', scratch.path('faults')]);
-    const { kernels, spans } = profile('--', 'sh', '-c', '"$0" none && "$0" none', scratch.path('faults'));
+    const { kernels, spans } = await profile(
+      '--',
+      'sh',
+      '-c',
+      '"$0" none && "$0" none',
+      scratch.path('faults'),
+    );
     expect(kernels).toMatchObject([{ name: 'fill', launches: 2 }]);
     expect(new Set(spans.map(({ process }) => process)).size).toBe(2);
     expect(spans.filter(({ name }) => name === 'cudaMalloc')).toMatchObject([
@@ -137,17 +149,20 @@ describe.skipIf(obstacle)(`profiling on the GPU ${obstacle}`, () => {
 
   test.skipIf(!succeeds('compute-sanitizer', '--version'))(
     '--check puts a write past the end on its line',
-    () => {
-      const { status, profile: own } = profile(faults, '--check', '--', 'overrun');
+    async () => {
+      const { status, profile: own } = await profile(faults, '--check', '--', 'overrun');
       expect([status, own.errors[0]]).toMatchObject([
         1,
         { kernel: 'fill', place: { file: 'faults.cu', line: lineWith(faults, '// fill') } },
       ]);
-      expect(profile(faults, '--check', '--', 'none')).toMatchObject({ status: 0, profile: { errors: [] } });
+      expect(await profile(faults, '--check', '--', 'none')).toMatchObject({
+        status: 0,
+        profile: { errors: [] },
+      });
     },
   );
 
-  test.skipIf(process.getuid?.() !== 0)('it needs no privileges', () => {
+  test.skipIf(process.getuid?.() !== 0)('it needs no privileges', ({ onTestFinished }) => {
     // The checkout, the temporary folder and Node itself may all lie where only root can look.
     const copy = mkdtempSync('/tmp/warpbench-user-');
     onTestFinished(() => rmSync(copy, { recursive: true }));
@@ -170,15 +185,20 @@ describe.skipIf(obstacle)(`profiling on the GPU ${obstacle}`, () => {
     const withTorch = test.skipIf(!succeeds(python, '-c', 'import torch'));
     const work = 'x = torch.ones(1 << 20).cuda(); [(x * 2).sum().item() for _ in range(20)]';
 
-    withTorch('a script is traced, with its ranges', () => {
-      const record = profile('--', python, '-c', `import torch\nwith torch.cuda.nvtx.range('all'): ${work}`);
+    withTorch('a script is traced, with its ranges', async () => {
+      const record = await profile(
+        '--',
+        python,
+        '-c',
+        `import torch\nwith torch.cuda.nvtx.range('all'): ${work}`,
+      );
       expect(record.status, record.stderr).toBe(0);
       expect(record.profile.ranges).toMatchObject([{ name: 'all' }]);
       expect(record.profile.copies).toContainEqual(expect.objectContaining({ direction: 'd2h', count: 20 }));
     });
 
-    withTorch('one that uses torch.profiler is traced in full, or says that it was not', () => {
-      const record = profile(
+    withTorch('one that uses torch.profiler is traced in full, or says that it was not', async () => {
+      const record = await profile(
         '--',
         python,
         '-c',

@@ -1,4 +1,5 @@
 // The pool hands a run the buffers of the one before, which may hold the right answer already.
+import { isDeepStrictEqual } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { generateDataset } from '../../main/engine/input/datasets';
 import { runSweep } from '../../main/engine/lab/sweep';
@@ -14,11 +15,15 @@ describe.skipIf(!hasGpu)(`a kernel that writes nothing ${noGpuReason ?? ''}`, ()
     const dataset = await generateDataset(argmax);
     const runWith = (variant, verify) =>
       runOperation(withBrokenVariant, dataset, { ...given, ...more, variant, verify });
-    const right = await runWith('thread-per-row', true);
-    expect(right.record.verified).toBe('full');
-    // Unverified, it gives the earlier answer. So the failure below is not for want of one in its buffers.
-    const stale = await runWith('writes-nothing', false);
-    expect(rowsOf(stale.result.tables[0])).toEqual(rowsOf(right.result.tables[0]));
+    async function getsEarlierAnswer() {
+      const right = await runWith('thread-per-row', true);
+      expect(right.record.verified).toBe('full');
+      const stale = await runWith('writes-nothing', false);
+      return isDeepStrictEqual(rowsOf(stale.result.tables[0]), rowsOf(right.result.tables[0]));
+    }
+    // Unverified, it gives the earlier answer. So the failure below is not for want of one in its buffers. The pool
+    // may hand out its blocks in another order until it has seen the same run a few times.
+    await expect.poll(getsEarlierAnswer, { timeout: 20_000 }).toBe(true);
     expect((await runWith('writes-nothing', true)).record.verified).toBe('failed');
   });
 
