@@ -95,7 +95,7 @@ def torch_upload(samples, path):
     target = torch.empty_like(pageable, device="cuda")
     return {
         "pinned copy": gpu_ms(lambda: target.copy_(pinned, non_blocking=True), samples),
-        "PyTorch, pageable": wall_ms(lambda: pageable.cuda().max(dim=1).indices.cpu(), samples, seconds=1),
+        "PyTorch, pageable": wall_ms(lambda: pageable.cuda().max(dim=1).indices.cpu(), samples),
     }
 
 

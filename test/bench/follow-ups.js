@@ -6,6 +6,7 @@ import {
   runOperation,
   spreadOf,
 } from '../../out/main/engine.js';
+import { verifySeconds } from './measure.js';
 
 /** The median of jobs on newly made data, so that nothing prepared is reused. The first is verified, and not timed. */
 async function jobsOf(name, sizes, options) {
@@ -13,7 +14,7 @@ async function jobsOf(name, sizes, options) {
   const totals = [];
   for (let sample = 0; sample < 4; sample++) {
     const dataset = await generateDataset(operation, sizes);
-    const given = { ...options, backend: 'cuda', untuned: true, verify: sample === 0 };
+    const given = { ...options, backend: 'cuda', untuned: true, verify: sample === 0, verifySeconds };
     const { record, release } = await runOperation(operation, dataset, given, {}, false);
     if (record.verified === 'failed') throw new Error(`Wrong answer: ${record.verification.difference}`);
     if (sample > 0) totals.push(record.totals);

@@ -2,27 +2,24 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { _electron } from '@playwright/test';
-import { spreadOf } from '../../out/main/engine.js';
 import { root } from '../../scripts/command.js';
 import { electronExecutable } from '../../scripts/electron.js';
 import { hasDisplay } from '../../scripts/window.js';
 import { recordWithSpans } from '../support/long-record.js';
 import { traceOfLaunches } from '../support/made-up-traces.js';
 import { writeLargeNpy } from './large-files.js';
+import { medianOf } from './measure.js';
 
-async function inWindows(folder, measure) {
+function inWindows(folder, count, measure) {
   const env = { ...process.env, WARPBENCH_HOME: join(folder, 'home') };
-  const times = [];
-  for (let sample = 0; sample < 7; sample++) {
+  return medianOf(count, async () => {
     rmSync(env.WARPBENCH_HOME, { recursive: true, force: true });
     const launched = performance.now();
     const app = await _electron.launch({ executablePath: electronExecutable(), args: [root], env });
     const page = await app.firstWindow();
     await page.getByRole('button', { name: 'Open a file…' }).click({ trial: true });
-    times.push(await measure(app, page, launched));
-    await app.close();
-  }
-  return spreadOf(times).median;
+    return Promise.resolve(measure(app, page, launched)).finally(() => app.close());
+  });
 }
 
 function willChoose(app, path) {
@@ -55,13 +52,13 @@ const longFiles = {
   'a profile of 100,000 launches': traceOfLaunches,
 };
 
-function longTimeline(name, subject, limitMs, timeOf) {
+function longTimeline(name, subject, limitMs, windows, timeOf) {
   return {
     name: `Window ${name} ${subject}`,
     async measure(folder) {
       const path = join(folder, 'long.json');
       writeFileSync(path, longFiles[subject](100_000));
-      const ms = await inWindows(folder, async (app, page) => {
+      const ms = await inWindows(folder, windows, async (app, page) => {
         await willChoose(app, path);
         const start = performance.now();
         await page.getByRole('button', { name: 'Open a file…' }).click();
@@ -79,7 +76,7 @@ const workloads = [
   {
     name: 'Window usable after launch',
     async measure(folder) {
-      const ms = await inWindows(folder, (_app, _page, launched) => performance.now() - launched);
+      const ms = await inWindows(folder, 5, (_app, _page, launched) => performance.now() - launched);
       return { ms, peers: {}, target: '< 2 s', met: ms < 2000 };
     },
   },
@@ -88,11 +85,11 @@ const workloads = [
     async measure(folder) {
       const path = join(folder, 'large.npy');
       const first = writeLargeNpy(path, 4);
-      const ms = await inWindows(folder, async (app, page) => {
+      const ms = await inWindows(folder, 5, async (app, page) => {
         await willChoose(app, path);
         const start = performance.now();
         await page.getByRole('button', { name: 'Open a file…' }).click();
-        await page.getByRole('gridcell', { name: String(first) }).waitFor();
+        await shown(page, `[role=gridcell][data-help="${first}"]`);
         return performance.now() - start;
       });
       rmSync(path);
@@ -100,8 +97,8 @@ const workloads = [
     },
   },
   ...Object.keys(longFiles).flatMap((subject) => [
-    longTimeline('opens', subject, 2000, (_page, start) => performance.now() - start),
-    longTimeline('zooms', subject, 100, (page) =>
+    longTimeline('opens', subject, 2000, 3, (_page, start) => performance.now() - start),
+    longTimeline('zooms', subject, 100, 1, (page) =>
       page.getByLabel('Explore the timeline').evaluate(zoomStepMs),
     ),
   ]),

@@ -20,9 +20,22 @@ import { python } from '../support/python.js';
 import { seededUniform } from '../support/random.js';
 
 export const samples = 15;
+export const verifySeconds = '1';
 /** Leaves out the search for the best geometry, which takes most of the time. */
 const isQuick = process.argv.includes('--quick');
 export const residentAndCold = { backend: 'cuda', resident: true, cache: 'cold' };
+
+export async function medianOf(count, timeOf) {
+  const times = [];
+  for (let sample = 0; sample < count; sample++) times.push(await timeOf());
+  return spreadOf(times).median;
+}
+
+export async function msOf(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
 
 /** Gives `measure` generated data, and a file of the same values for the peers. */
 export function withData(operation, sizes, measure, needsFile = true) {
@@ -73,10 +86,8 @@ async function geometryGap(operation, dataset, options) {
 /** The record of a verified run of several repeats. */
 export async function timedRun(operation, dataset, options, repeats = samples) {
   const run = await runOperation(operationNamed(operation), dataset, {
+    ...{ repeat: String(repeats), verify: true, verifySeconds, untuned: true },
     ...options,
-    repeat: String(repeats),
-    verify: true,
-    untuned: true,
   });
   await run.release();
   if (options.resident && !isQuick) geometryGaps.push(await geometryGap(operation, dataset, options));

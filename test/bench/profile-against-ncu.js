@@ -1,11 +1,12 @@
 // `node test/bench/profile-against-ncu.js [NAME...]`: sets the counts and the times of `warpbench profile` beside
 // those of Nsight Compute, for each kernel of the example programs. ncu needs access to the hardware's counters.
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { promisify } from 'node:util';
 import Papa from 'papaparse';
-import { warpbench } from '../support/cli.js';
+import { startWarpbench } from '../support/cli.js';
 import { examplePath, inRoot } from '../support/programs.js';
 
 const exactly = (ours, theirs) => ours === theirs;
@@ -71,25 +72,29 @@ function measureWithNcu(command, metrics) {
 }
 
 const folder = mkdtempSync(join(tmpdir(), 'warpbench-bench-'));
-const [recordPath, program] = ['record.json', 'program'].map((name) => join(folder, name));
+
+async function recordOf(name, ...args) {
+  const path = join(folder, `${name}.json`);
+  const { status, stderr } = await startWarpbench('profile', '--timeout', '45', '--record', path, ...args)
+    .ended;
+  if (status !== 0) throw new Error(stderr);
+  return JSON.parse(readFileSync(path, 'utf8'));
+}
+
+async function buildAndCount([source, ...words], number) {
+  const program = join(folder, String(number));
+  await promisify(execFile)('nvcc', ['-arch=native', '-lineinfo', source, '-o', program]);
+  const { profile } = await recordOf(number, source, '--lines', 'yes', '--', ...words);
+  return { source, words, program, profile };
+}
+
 console.log(
   '| Program | Kernel | Figure | Warpbench | ncu | Outcome |\n| --- | --- | --- | --- | --- | --- |',
 );
 try {
-  for (const [source, ...words] of cases) {
-    const { status, stderr } = warpbench(
-      'profile',
-      source,
-      '--timeout',
-      '45',
-      '--record',
-      recordPath,
-      '--',
-      ...words,
-    );
-    if (status !== 0) throw new Error(stderr);
-    const { spans, profile } = JSON.parse(readFileSync(recordPath, 'utf8'));
-    if (words.length === 0) execFileSync('nvcc', ['-arch=native', '-lineinfo', source, '-o', program]);
+  // Counts do not depend on what else runs, but times do.
+  for (const { source, words, program, profile } of await Promise.all(cases.map(buildAndCount))) {
+    const { spans } = await recordOf('timed', '--', program, ...words);
     // The time is taken apart, so that it is of a first launch too, and not of a replay.
     const [counted, timed] = [counters.map(([, metric]) => metric), [duration]].map((metrics) =>
       measureWithNcu([program, ...words], metrics),

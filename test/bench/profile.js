@@ -2,22 +2,11 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LocalEngine, spreadOf } from '../../out/main/engine.js';
+import { LocalEngine } from '../../out/main/engine.js';
 import { traceOfLaunches } from '../support/made-up-traces.js';
 import { examplePath } from '../support/programs.js';
 import { python } from '../support/python.js';
-
-async function medianOf(count, timeOf) {
-  const times = [];
-  for (let sample = 0; sample < count; sample++) times.push(await timeOf());
-  return spreadOf(times).median;
-}
-
-async function msOf(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
+import { medianOf, msOf } from './measure.js';
 
 async function profileOf(target, launches) {
   const { record } = await new LocalEngine().profile({ target, given: {} });
@@ -55,7 +44,7 @@ export const profileWorkloads = [
       const ms = await medianOf(3, () => msOf(() => profileOf({ kind: 'trace', path }, 1e6)));
       const parse = () =>
         execFileSync(python, ['-c', 'import json, sys; json.load(open(sys.argv[1]))', path]);
-      const peer = await medianOf(3, () => msOf(parse));
+      const peer = await msOf(parse);
       return { ms, peers: { "Python's json.load": peer }, target: '≤ the peer', met: ms <= peer };
     },
   },

@@ -39,13 +39,13 @@ function writeAndRead(path, bytes, textOf, samples, runtime) {
 }
 
 function csvWorkload(name, bytes, textOf, { findRuntime } = {}) {
-  const samples = bytes > 1e9 ? 1 : 7;
+  const samples = bytes > 1e9 ? 1 : 5;
   return {
     name: `CPU reading a ${name}`,
     async measure(folder) {
       const path = join(folder, 'table.csv');
       const { ms, peak, matrixBytes } = writeAndRead(path, bytes, textOf, samples, findRuntime?.());
-      const peers = await timePeers('loadtxt', path, samples);
+      const peers = await timePeers('loadtxt', path);
       const rate = `${megabytes((1000 * statSync(path).size) / ms)}/s`;
       rmSync(path);
       const most = 2 * matrixBytes + 200e6;

@@ -1,16 +1,10 @@
-import statistics
-import time
+from timers import wall_ms
 
 
-def loadtxt(_, path, samples):
+def loadtxt(samples, path):
     import numpy as np
 
-    times = []
-    for _ in range(samples):
-        start = time.perf_counter()
-        np.loadtxt(path, delimiter=",")
-        times.append(1000 * (time.perf_counter() - start))
-    return {"numpy.loadtxt": statistics.median(times)}
+    return {"numpy.loadtxt": wall_ms(lambda: np.loadtxt(path, delimiter=","), samples)}
 
 
 JOBS = {"loadtxt": [loadtxt]}

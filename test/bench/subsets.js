@@ -111,7 +111,7 @@ function tenFolds(backend, sizes, description) {
   };
 }
 
-/** The shards run one after another, and their merged table must be the single search's. */
+/** The shards run one after another, and their merged table must be that of the single search, which is verified. */
 function eightShards(backend, sizes, options, description) {
   const measure = async (dataset) => {
     const given = { backend, target: 'y', ...options };
@@ -120,7 +120,7 @@ function eightShards(backend, sizes, options, description) {
     for (let index = 0; index < 8; index++)
       shards.push({
         name: `${index}`,
-        record: await timedRun('subsets', dataset, { ...given, shard: `${index}/8` }, 1),
+        record: await timedRun('subsets', dataset, { ...given, shard: `${index}/8`, verify: false }, 1),
       });
     const engine = new LocalEngine();
     const textOf = async (result) => {

@@ -1,8 +1,9 @@
 // Sorting and filtering as the window asks for them: from the request to the first page of rows.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { LocalEngine, spreadOf } from '../../out/main/engine.js';
+import { LocalEngine } from '../../out/main/engine.js';
 import { writeRepeated } from './large-files.js';
+import { medianOf } from './measure.js';
 
 const rows = 1e7;
 const firstPage = { firstRow: 0, rows: 200, firstColumn: 0, columns: 20 };
@@ -14,19 +15,18 @@ function tableWorkload(name, { write, open = (_, data) => ({ data }), view, isRi
     async measure(folder) {
       const engine = new LocalEngine();
       const path = await write(engine, folder);
-      const times = [];
-      for (let sample = 0; sample < 3; sample++) {
+      const ms = await medianOf(3, async () => {
         const { id } = await engine.open(path, {});
         const table = await open(engine, id);
         const start = performance.now();
         const page = await engine.page(table, view, firstPage);
-        times.push(performance.now() - start);
+        const tookMs = performance.now() - start;
         if (page.cells.length < firstPage.rows || !isRight(page.cells)) throw new Error('The view is wrong.');
         if ('result' in table) await engine.release(table.result);
         await engine.close(id);
-      }
+        return tookMs;
+      });
       rmSync(path);
-      const ms = spreadOf(times).median;
       return { ms, peers: {}, target: '< 1 s', met: ms < 1000 };
     },
   };

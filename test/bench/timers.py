@@ -1,17 +1,19 @@
-"""The benchmark's two clocks. Both warm up, and give a median in milliseconds."""
+"""The benchmark's two clocks. Both give a median in milliseconds."""
 
 import statistics
 import time
 
 
-def wall_ms(work, samples, seconds=3):
-    work()
+def wall_ms(work, samples):
+    """Work that takes a second or more is timed once, since a warm-up changes little of such a time."""
     times = []
-    while len(times) < samples and (len(times) < 7 or sum(times) < seconds):
+    while len(times) <= samples and (len(times) <= 7 or sum(times) < 1):
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
-    return statistics.median(times) * 1000
+        if times[0] >= 1:
+            return times[0] * 1000
+    return statistics.median(times[1:]) * 1000
 
 
 def gpu_ms(work, samples):
