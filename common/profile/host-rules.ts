@@ -188,8 +188,16 @@ const tooSmall: HostRule = ({ record, work }) => {
 
 const foundByText: Evidence = ['inferred', 'The line is that of the one call in the source that fits.'];
 
+/** Around a user's kernel we upload and download its buffers, through pinned memory. The user cannot change that. */
+function withoutOurCopies(work: Span[]): Span[] {
+  const isKernel = ({ kind }: Span): boolean => kind === 'kernel';
+  const [first, last] = [work.findIndex(isKernel), work.findLastIndex(isKernel)];
+  return work.filter(({ memory }, at) => memory !== 'pinned' || (at > first && at < last));
+}
+
 export function hostFindings(record: ProfileRecord): Finding[] {
-  const work = record.spans.filter((span) => !isOnHost(span)).sort((a, b) => a.startMs - b.startMs);
+  const all = record.spans.filter((span) => !isOnHost(span)).sort((a, b) => a.startMs - b.startMs);
+  const work = record.profile.kernelRun ? withoutOurCopies(all) : all;
   const idleBefore = new Map<Span, TimeRange>();
   let reachedMs = work[0]?.startMs ?? 0;
   for (const span of work) {

@@ -42,3 +42,11 @@ test.each(Object.entries(ladders))(
     });
   },
 );
+
+test("the copies of a kernel's buffers are not counted among its own", async () => {
+  const record = await readRecord(recordedSteps('circle')[2]);
+  const [{ launches }] = record.kernels.filter(({ launches }) => launches > 1);
+  const { evidence } = adviceOn(record).find(({ rule }) => rule === 'manySmall');
+  // It reads one flag of four bytes after each launch.
+  expect(evidence[0][1]).toMatch(new RegExp(`^${launches} copies of 4 B`));
+});
