@@ -6,7 +6,7 @@ import { agreementOf } from '../../common/lab/agreement';
 import { areTied, isSettled, timingOf } from '../../common/lab/statistics';
 import { chartsOf } from '../../common/lab/study-charts';
 import { conclusionsOf, rowsOf } from '../../common/lab/study-view';
-import { native } from '../../main/core/native';
+import { matrixOf, native } from '../../main/core/native';
 import { generateDataset } from '../../main/engine/input/datasets';
 import { LocalEngine } from '../../main/engine/local-engine';
 import { commandsFor } from '../../main/records/repeat-commands';
@@ -76,6 +76,37 @@ describe('sweeps', () => {
       const rows = rowsOf(await runSweep(argmax, dataset, { ...cpu, workers: '1,2', timeLimit: '0.01' }));
       expect(rows[wrong - 1]).toMatchObject({ verified: 'failed', outcome: 'wrong result', median_ms: null });
       expect(rows[2 - wrong]).toMatchObject({ verified: 'full', outcome: 'best' });
+    },
+  );
+
+  test.each([
+    { reference: 'slow', error: 1e-14, checks: 1, verified: 'full' },
+    { reference: 'slow', error: 1e-11, checks: 2, verified: 'full' },
+    { reference: 'slow', error: 1e-4, checks: 2, verified: 'failed' },
+    { reference: 'quick', error: 1e-14, checks: 2, verified: 'full' },
+  ])(
+    'with a $reference reference, a second result that is off by $error makes $checks checks in all',
+    async ({ reference, error, checks, verified }) => {
+      const { runCpu, task: runTask } = native;
+      let checked = 0;
+      // The clock moves only while the reference works, and while a run is under way.
+      let nowMs = 0;
+      vi.spyOn(performance, 'now').mockImplementation(() => nowMs);
+      vi.spyOn(native, 'task').mockImplementation((operation, task, ...rest) => {
+        if (task === 'verify') [checked, nowMs] = [checked + 1, nowMs + (reference === 'slow' ? 5000 : 1)];
+        return runTask(operation, task, ...rest);
+      });
+      vi.spyOn(native, 'runCpu').mockImplementation(async (operation, variant, request, settings, job) => {
+        const report = await runCpu(operation, variant, request, settings, job);
+        const { fits } = report.result;
+        const values = new Float64Array(fits.readBlock(0, fits.rows, 0, fits.columns));
+        if (settings.workers === 2) values[2] *= 1 + error;
+        nowMs += 100;
+        return { ...report, result: { ...report.result, fits: matrixOf('float64', fits.columns, values) } };
+      });
+      const given = { ...cpu, workers: '1,2', timeLimit: '0.01' };
+      const rows = rowsOf(await runSweep(circle, await generateDataset(circle), given));
+      expect([checked, rows.map((row) => row.verified)]).toEqual([checks, ['full', verified]]);
     },
   );
 
