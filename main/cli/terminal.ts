@@ -51,12 +51,14 @@ export function terminalControl(): Control {
   process.once('SIGINT', () => {
     controller.abort();
   });
-  let shownAt = performance.now();
+  const began = performance.now();
+  let shownAt = began;
   const onProgress = (stage: string, fraction: number): void => {
-    if (!process.stderr.isTTY || performance.now() - shownAt < 200) return;
+    // A stage with no foreseeable end is announced only once, so that must not be dropped.
+    if (!process.stderr.isTTY || performance.now() - (fraction < 0 ? began : shownAt) < 200) return;
     shownAt = performance.now();
     // The cursor goes back, so that a prompt from ssh starts at the left.
-    process.stderr.write(`${clearLine}${stage} ${formatShare(fraction)}\r`);
+    process.stderr.write(`${clearLine}${stage} ${fraction < 0 ? '…' : formatShare(fraction)}\r`);
   };
   return { signal: controller.signal, onProgress, onForecast: say };
 }

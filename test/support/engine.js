@@ -39,7 +39,7 @@ export function failureOf(promise) {
 export function cancelDuring(stage) {
   const controller = new AbortController();
   const onProgress = (current, fraction) => {
-    if (current === stage && fraction > 0) controller.abort();
+    if (current === stage && fraction !== 0) controller.abort();
   };
   return { signal: controller.signal, onProgress };
 }

@@ -118,10 +118,13 @@ test('rows keep their order across threads and pieces, however long they are', a
   expect((await textOf(tableAsCsv(long))) === expected).toBe(true);
 });
 
-test.each(['csv', 'json', 'npy', 'parquet'])('a cancelled .%s leaves no file', async (format) => {
+test.each([
+  ...['csv', 'json', 'npy', 'parquet'].map((format) => [format, 'Writing']),
+  ['parquet', 'Encoding'],
+])('a .%s that is cancelled during %s leaves no file', async (format, stage) => {
   const table = { name: 'long', rows: 2e7, columns: [counterColumn('row')] };
   const before = readdirSync(scratch.folder);
-  expect((await failureOf(saved(table, `long.${format}`, cancelDuring('Writing')))).code).toBe('cancelled');
+  expect((await failureOf(saved(table, `long.${format}`, cancelDuring(stage)))).code).toBe('cancelled');
   expect(readdirSync(scratch.folder)).toEqual(before);
 });
 

@@ -15,8 +15,6 @@ import type { ColumnFile } from './polars-writer';
 
 // Polars holds this much for each text, beside the letters of a long one.
 const textBytes = 16;
-// The share of the time that encoding takes, for the progress bar. The rest is Polars's.
-const encodingShare = 0.4;
 
 /** Numbers of one type share a binary file. Text, and blanks that NaN cannot stand for, go as CSV. */
 function partsOf({ columns }: Table): Map<ColumnFile['type'], { places: number[]; columns: Column[] }> {
@@ -54,8 +52,7 @@ async function encodeParts(
     const path = join(folder, `columns.${type}`);
     const control: Control = {
       signal,
-      onProgress: (stage, share) =>
-        onProgress?.(stage, (encodingShare * (files.length + share)) / parts.size),
+      onProgress: (_, share) => onProgress?.('Encoding', (files.length + share) / parts.size),
     };
     const pieces = encodeRows(
       { rows: table.rows, columns },
@@ -83,7 +80,8 @@ export async function writeColumnar(
   await withScratchFolder((folder) =>
     withWorker(control, async (worker) => {
       const files = await encodeParts(table, folder, control);
-      control.onProgress?.('Writing', encodingShare);
+      // Polars does not say how far it is.
+      control.onProgress?.('Writing', -1);
       const code = await worker.call('writeColumnar', { rows: table.rows, columns, files }, format, path);
       if (code !== undefined) throw Object.assign(new Error(code), { code, syscall: 'write' });
     }),
