@@ -33,7 +33,7 @@
 </script>
 
 <div class="lab">
-  {#if bench.kernel.isChosen}
+  {#if bench.subject === 'kernel'}
     <p class="muted">
       To sweep your kernel, list values between commas on the left and press Run. Result then has its points
       and their charts.
@@ -68,7 +68,7 @@
   {/if}
   <StudyView
     {bench}
-    empty={bench.kernel.isChosen
+    empty={bench.subject === 'kernel'
       ? ''
       : 'A sweep times the operation on the left at many launch geometries. List values between commas, or leave the boxes empty for a usual range.'}
   />

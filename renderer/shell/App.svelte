@@ -89,9 +89,11 @@
               minSize={20}
               onResize={(size: number) => (layout.settingsSize = size)}
             >
-              {#if bench.kernel.isChosen}<KernelSettings
+              {#if bench.subject === 'kernel'}<KernelSettings
                   {bench}
-                />{:else if bench.program.isChosen}<ProgramForm {bench} />{:else}<SettingsForm {bench} />{/if}
+                />{:else if bench.subject === 'program'}<ProgramForm {bench} />{:else}<SettingsForm
+                  {bench}
+                />{/if}
             </Pane>
             <Splitter label="Height of the settings" />
             <Pane minSize={12}><History {bench} /></Pane>

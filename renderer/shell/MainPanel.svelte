@@ -33,7 +33,7 @@
 
 <main>
   <nav aria-label="Views">
-    {#if bench.kernel.isChosen}
+    {#if bench.subject === 'kernel'}
       <button class="tab" aria-current={bench.showsEditor} onclick={() => bench.chooseKernel()}>
         Editor
       </button>
@@ -84,7 +84,7 @@
     <SweepView {bench} />
   {:else if bench.tab === 'compare'}
     <CompareView {bench} />
-  {:else if bench.program.isChosen}
+  {:else if bench.subject === 'program'}
     <p class="muted empty">
       Choose a .cu file or type a command on the left, and press Run.<br />Its kernels, its timeline and its
       slow lines appear here.

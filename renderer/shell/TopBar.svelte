@@ -9,7 +9,20 @@
   import FileMenu from './FileMenu.svelte';
 
   const { bench }: { bench: Bench } = $props();
-  const { form, layout, program, kernel } = $derived(bench);
+  const { form, layout } = $derived(bench);
+  const ownCodes = {
+    kernel: {
+      value: 'kernel',
+      help: 'Checks, times and profiles a kernel of your own.',
+      runHelp: 'Builds, checks and times the kernel',
+    },
+    program: {
+      value: 'profile',
+      help: 'Profiles a CUDA program of your own.',
+      runHelp: 'Profiles the program',
+    },
+  };
+  const ownCode = $derived(bench.subject === 'operation' ? undefined : ownCodes[bench.subject]);
 </script>
 
 <header>
@@ -33,16 +46,12 @@
   <i></i>
   <select
     aria-label="Operation"
-    data-help={kernel.isChosen
-      ? 'Checks, times and profiles a kernel of your own.'
-      : program.isChosen
-        ? 'Profiles a CUDA program of your own.'
-        : form.operation?.help}
-    value={kernel.isChosen ? 'kernel' : program.isChosen ? 'profile' : form.operationName}
+    data-help={ownCode?.help ?? form.operation?.help}
+    value={ownCode?.value ?? form.operationName}
     onchange={({ currentTarget: { value } }) => {
       if (value === 'profile') bench.chooseProgram();
       else if (value === 'kernel') bench.chooseKernel();
-      else [form.operationName, program.isChosen, kernel.isChosen] = [value, false, false];
+      else [form.operationName, bench.subject] = [value, 'operation'];
     }}
   >
     {#each bench.catalogue.operations as { name, title } (name)}<option value={name}>{title}</option>{/each}
@@ -55,11 +64,8 @@
     class="primary run"
     disabled={!bench.hasSubject}
     aria-disabled={!bench.hasSubject || bench.isBusy}
-    data-help="{kernel.isChosen
-      ? 'Builds, checks and times the kernel'
-      : program.isChosen
-        ? 'Profiles the program'
-        : 'Runs the operation on this data'}, with the settings on the left. Ctrl+Enter"
+    data-help="{ownCode?.runHelp ??
+      'Runs the operation on this data'}, with the settings on the left. Ctrl+Enter"
     onclick={onSingleClick(() => bench.start())}
   >
     Run

@@ -62,6 +62,8 @@ export class Bench {
   status = $state('');
   /** A line that the Source view should scroll to, until it has. */
   revealing = $state.raw<Place>();
+  /** What Run starts, and so which form is on show. */
+  subject = $state<'operation' | 'program' | 'kernel'>('operation');
   readonly form: RunForm;
   readonly program = new ProgramForm();
   readonly kernel = new KernelForm(() => this.file);
@@ -107,11 +109,11 @@ export class Bench {
 
   /** Whether Run starts a user's kernel or program, and not an operation. */
   get isOwnCode(): boolean {
-    return this.kernel.isChosen || this.program.isChosen;
+    return this.subject !== 'operation';
   }
 
   get showsEditor(): boolean {
-    return this.kernel.isChosen && this.kernel.isInFront;
+    return this.subject === 'kernel' && this.kernel.isInFront;
   }
 
   get showsRun(): boolean {
@@ -128,15 +130,15 @@ export class Bench {
 
   /** Whether Run has something to start. */
   get hasSubject(): boolean {
-    if (this.kernel.isChosen) return this.kernel.draft.text.trim() !== '';
-    return this.program.isChosen ? Boolean(this.program.values.command) : this.file?.data !== undefined;
+    if (this.subject === 'kernel') return this.kernel.draft.text.trim() !== '';
+    return this.subject === 'program' ? Boolean(this.program.values.command) : this.file?.data !== undefined;
   }
 
   get savedForm(): SavedForm {
     return {
       ...this.form.saved,
-      program: this.program.saved,
-      kernel: this.kernel.saved,
+      program: { isChosen: this.subject === 'program', values: this.program.values },
+      kernel: this.kernel.saved(this.subject === 'kernel'),
       file: this.filePlace < 0 ? undefined : this.filePlace,
     };
   }
@@ -148,7 +150,8 @@ export class Bench {
     this.layout = layout ?? this.layout;
     this.fileId = latest.files[form?.file ?? -1]?.id;
     if (form) this.form.restore(form);
-    Object.assign(this.program, form?.program);
+    this.subject = form?.kernel?.isChosen ? 'kernel' : form?.program?.isChosen ? 'program' : 'operation';
+    this.program.values = form?.program?.values ?? {};
     this.kernel.restore(form?.kernel);
     // A file that has gone leaves its text behind.
     if (this.kernel.draft.file && this.kernel.draft.file.path !== latest.kernelFile?.path)
@@ -176,8 +179,7 @@ export class Bench {
   private turnTo(file?: number, run?: number, study?: number): void {
     this.reviewed = this.reviewed.filter((id) => id !== file);
     if (study !== undefined) this.showStudy(study);
-    else if (run === undefined)
-      [this.fileId, this.layout.tab, this.program.isChosen] = [file ?? this.fileId, 'data', false];
+    else if (run === undefined) this.turnToData(file ?? this.fileId);
     else if (
       this.showsEditor &&
       this.workspace.runs.some(({ id, isKernel, origin }) => id === run && isKernel && origin === 'here')
@@ -186,6 +188,12 @@ export class Bench {
     // The form may have been changed for the next run while this one was under way.
     else this.showRun(run, !this.awaitsRun);
     this.awaitsRun = false;
+  }
+
+  /** A program takes no data, but a kernel does. */
+  private turnToData(file: number | undefined): void {
+    [this.fileId, this.layout.tab] = [file, 'data'];
+    if (this.subject === 'program') this.subject = 'operation';
   }
 
   import(file: number, options: FormValues): void {
@@ -211,8 +219,7 @@ export class Bench {
   }
 
   showFile(id: number): void {
-    this.fileId = id;
-    this.program.isChosen = false;
+    this.turnToData(id);
     this.show('data');
   }
 
@@ -222,8 +229,7 @@ export class Bench {
     if (!run) return;
     this.show(this.showsRun ? this.tab : run.origin === 'recorded' && !run.program ? 'timeline' : 'result');
     if (!withSettings) return;
-    this.kernel.isChosen = run.isKernel;
-    this.program.isChosen = run.operation === 'profile' && !run.isKernel;
+    this.subject = run.isKernel ? 'kernel' : run.operation === 'profile' ? 'program' : 'operation';
     if (run.program) this.program.load(run.program, run.options);
     if (run.operation === 'profile') return;
     this.fileId = run.file;
@@ -236,13 +242,13 @@ export class Bench {
   /** With no program, the form stays as it was left. */
   chooseProgram(program?: Program): void {
     if (program) this.program.offer(program);
-    [this.program.isChosen, this.kernel.isChosen] = [true, false];
+    this.subject = 'program';
     this.layout.isSideFolded = false;
     this.runFailure = this.failure = undefined;
   }
 
   chooseKernel(): void {
-    [this.kernel.isChosen, this.kernel.isInFront, this.program.isChosen] = [true, true, false];
+    [this.subject, this.kernel.isInFront] = ['kernel', true];
     this.failure = undefined;
   }
 
@@ -353,14 +359,12 @@ export class Bench {
   }
 
   start(): void {
-    if (this.kernel.isChosen) {
-      this.startKernel();
-      return;
-    }
-    if (this.program.isChosen) {
-      this.startProgram();
-      return;
-    }
+    if (this.subject === 'kernel') this.startKernel();
+    else if (this.subject === 'program') this.startProgram();
+    else this.startOperation();
+  }
+
+  private startOperation(): void {
     if (this.fileId === undefined || !this.canRun) return;
     this.runFailure = undefined;
     this.awaitsRun = true;

@@ -20,7 +20,6 @@ const empty: KernelDraft = { text: '', launch: '', buffers: [], values: { thread
 
 /** The user's own kernel, which Run builds and runs while it is chosen in place of an operation. */
 export class KernelForm {
-  isChosen = $state(false);
   /** Whether the editor is the view in front. */
   isInFront = $state(false);
   /** From pressing Run until that run has ended. */
@@ -36,13 +35,13 @@ export class KernelForm {
   /** `chosenFile` gives the data that a proposed input starts with. */
   constructor(private readonly chosenFile: () => FileSummary | undefined) {}
 
-  get saved(): Saved | undefined {
-    const { isChosen, draft, earlier } = this;
+  saved(isChosen: boolean): Saved | undefined {
+    const { draft, earlier } = this;
     return isChosen || draft !== empty ? { isChosen, draft, earlier } : undefined;
   }
 
   restore(saved?: Saved): void {
-    Object.assign(this, saved, { isInFront: saved?.isChosen ?? false });
+    if (saved) [this.draft, this.earlier, this.isInFront] = [saved.draft, saved.earlier, saved.isChosen];
   }
 
   change(changes: Partial<KernelDraft>): void {

@@ -3,24 +3,21 @@ import type { FormValues } from '../../common/fields';
 import { commandLineOf } from '../../common/profile/words';
 import type { Program } from '../../common/records/profile';
 
-type Saved = NonNullable<SavedForm['program']>;
+type Values = NonNullable<SavedForm['program']>['values'];
 
 /** The user's own program, which Run profiles while it is chosen in place of an operation. */
 export class ProgramForm {
-  isChosen = $state(false);
-  values = $state.raw<Saved['values']>({});
+  values = $state.raw<Values>({});
 
   /** The flags of another program would not suit it, so they are kept only for the same one. */
   offer(program: Program): void {
     const isSame =
       this.values.folder === program.folder && String(this.values.command).startsWith(commandLineOf(program));
     if (!isSame) this.load(program, {});
-    this.isChosen = true;
   }
 
-  load(program: Program, options: Saved['values']): void {
+  load(program: Program, options: Values): void {
     this.values = { ...options, command: commandLineOf(program), folder: program.folder };
-    this.isChosen = true;
   }
 
   set(name: string, value: string | boolean): void {
@@ -34,9 +31,5 @@ export class ProgramForm {
   /** What is on screen, and nothing left over from a .cu file. */
   get given(): FormValues {
     return this.isSource ? this.values : { ...this.values, nvcc: undefined, lines: undefined };
-  }
-
-  get saved(): Saved {
-    return { isChosen: this.isChosen, values: this.values };
   }
 }
