@@ -21,12 +21,14 @@ export function dtypeOf(values: unknown): Dtype | undefined {
 }
 
 /** Halves are float32 to the user and to JavaScript, but stay as they are in native memory. */
-export type StoredDtype = Dtype | 'float16' | 'bfloat16';
+export type StoredDtype = Dtype | HalfDtype;
+type HalfDtype = 'float16' | 'bfloat16';
 export const storedDtypes: StoredDtype[] = [...dtypes, 'float16', 'bfloat16'];
+export const isHalf = (dtype: StoredDtype): dtype is HalfDtype => dtype === 'float16' || dtype === 'bfloat16';
 
 export const orders = ['row', 'column'] as const;
 export type Order = (typeof orders)[number];
 
 export function bytesPerElement(dtype: StoredDtype): number {
-  return dtype === 'float16' || dtype === 'bfloat16' ? 2 : arrayTypes[dtype].BYTES_PER_ELEMENT;
+  return isHalf(dtype) ? 2 : arrayTypes[dtype].BYTES_PER_ELEMENT;
 }

@@ -11,17 +11,68 @@
 #include <sys/time.h>
 #include <time.h>
 
+// A buffer of halves needs these names, also where the user's file does not include their headers.
+struct __half;
+struct __nv_bfloat16;
+
 namespace warpbench_harness {
 
 // In the order of common/dtypes.ts.
-enum Type { float32, float64, int8, int16, int32, int64, uint8, uint16, uint32, uint64, none };
-const size_t bytesOf[] = {4, 8, 1, 2, 4, 8, 1, 2, 4, 8, 0};
+enum Type {
+  float32,
+  float64,
+  int8,
+  int16,
+  int32,
+  int64,
+  uint8,
+  uint16,
+  uint32,
+  uint64,
+  float16,
+  bfloat16,
+  none
+};
+const size_t bytesOf[] = {4, 8, 1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 0};
 
 const size_t guardBytes = 4096;
 const int guardByte = 0xa5;
 const int mostShownValues = 5;
 const int leastSamples = 3;
 const int mostSamples = 100;
+
+// A float of 16 bits. CUDA's own headers for these would slow the build of every kernel that has no use for
+// them.
+template <int fractionBits>
+struct Half {
+  uint16_t bits;
+
+  static const int droppedBits = 52 - fractionBits;
+  static const uint64_t infinity = 0x8000 - (1 << fractionBits);
+  // The least normal double is to the least normal half as this is to 1. A half times this is therefore a
+  // double whose upper bits are the half's own, subnormals included.
+  static double scale() {
+    static const double value = ldexp(1, (1 << (14 - fractionBits)) - 1024);
+    return value;
+  }
+
+  // Rounds to the nearest, and a tie to the even one.
+  void operator=(double value) {
+    const double scaled = fabs(value) * scale();
+    uint64_t wide;
+    memcpy(&wide, &scaled, sizeof wide);
+    wide = (wide + (1ull << (droppedBits - 1)) - 1 + (wide >> droppedBits & 1)) >> droppedBits;
+    bits = isnan(value) ? 0x7fff : (wide < infinity ? wide : infinity) | (signbit(value) ? 0x8000 : 0);
+  }
+
+  operator double() const {
+    const uint64_t magnitude = bits & 0x7fff, wide = magnitude << droppedBits;
+    double value;
+    memcpy(&value, &wide, sizeof value);
+    value = magnitude < infinity ? value / scale() : magnitude == infinity ? INFINITY : NAN;
+    return bits >> 15 ? -value : value;
+  }
+};
 
 // Calls `work` with the values as an array of their type.
 template <class Work>
@@ -31,6 +82,10 @@ void withType(int type, void* values, Work work) {
       return work((float*)values);
     case float64:
       return work((double*)values);
+    case float16:
+      return work((Half<10>*)values);
+    case bfloat16:
+      return work((Half<7>*)values);
     case int8:
       return work((int8_t*)values);
     case int16:
@@ -124,12 +179,12 @@ static void convert(const Buffer& buffer, int number) {
     memcpy(buffer.host.values, buffer.initial.values, buffer.bytes());
     return;
   }
+  const bool isWhole = buffer.host.type >= int8 && buffer.host.type <= uint64;
   withType(buffer.host.type, buffer.host.values, [&](auto* typed) {
     for (size_t index = 0; index < buffer.count(); index++) {
       const long double value = buffer.initial.at(index);
       typed[index] = value;
-      if (buffer.host.type > float64 ? typed[index] == value : !isinf((double)typed[index]) || isinf(value))
-        continue;
+      if (isWhole ? typed[index] == value : !isinf((double)typed[index]) || isinf(value)) continue;
       fprintf(report, "unfit %d %.20Lg\n", number, value);
       exit(1);
     }

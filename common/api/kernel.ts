@@ -1,5 +1,5 @@
 // Running a user's own kernel, with no host code of theirs.
-import type { Dtype } from '../dtypes';
+import type { StoredDtype } from '../dtypes';
 import type { FormValues } from '../fields';
 import type { OpenData } from './data';
 
@@ -11,9 +11,9 @@ export type KernelBuffer = {
   /** Whether its contents afterwards are wanted. */
   isSaved?: boolean;
 } & (
-  | { data: number; dtype?: Dtype }
+  | { data: number; dtype?: StoredDtype }
   /** Zeros. Each side is a product of numbers and the sides of earlier buffers, such as "2*data_rows". */
-  | { sides: string[]; dtype: Dtype }
+  | { sides: string[]; dtype: StoredDtype }
 );
 
 export interface KernelRequest {

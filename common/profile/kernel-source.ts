@@ -1,23 +1,39 @@
 // What the editor reads from a kernel's text and from the compiler's messages. The compiler has the last word.
-import { dtypes, type Dtype } from '../dtypes';
+import { storedDtypes, type StoredDtype } from '../dtypes';
 
 export interface Proposal {
   launch: string;
-  buffers: { name: string; dtype: Dtype; isInput: boolean }[];
+  buffers: { name: string; dtype: StoredDtype; isInput: boolean }[];
 }
 
 const integerBits: [RegExp, number][] = [
-  [/\bchar\b/, 8],
-  [/\bshort\b/, 16],
-  [/\b(long|size_t)\b/, 64],
-  [/\b(int|unsigned)\b/, 32],
+  [/\bu?char[1-4]?\b|\bbool\b/, 8],
+  [/\bu?short[1-4]?\b/, 16],
+  [/\b(u?long(long)?[1-4]?|size_t)\b/, 64],
+  [/\b(u?int[1-4]?|unsigned)\b/, 32],
 ];
+const floatTypes: [RegExp, StoredDtype][] = [
+  [/\bdouble[1-4]?\b/, 'float64'],
+  [/\b(__)?half2?\b/, 'float16'],
+  [/\b(__)?nv_bfloat162?\b/, 'bfloat16'],
+];
+const vectorType = /\b((u?(char|short|int|long|longlong)|float|double)[1-4]|(__)?(half|nv_bfloat16)2)\b/;
+// C++ keeps these apart from the types of the same size that buffers have.
+const byteType = /\bbool\b|(?<!signed\s+)\bchar\b/;
 
-function dtypeIn(type: string): Dtype {
+function dtypeIn(type: string): StoredDtype {
   const bits = integerBits.find(([pattern]) => pattern.test(type))?.[1];
-  const sized = bits && `${/\b(unsigned|size_t)\b/.test(type) ? 'u' : ''}int${String(bits)}`;
-  const name = /\b(u?int\d+)_t\b/.exec(type)?.[1] ?? sized ?? (/\bdouble\b/.test(type) && 'float64');
-  return dtypes.find((dtype) => dtype === name) ?? 'float32';
+  const isUnsigned = /\b(unsigned\b|size_t\b|bool\b|u(char|short|int|long))/.test(type);
+  const sized = bits && `${isUnsigned ? 'u' : ''}int${String(bits)}`;
+  const float = floatTypes.find(([pattern]) => pattern.test(type))?.[1];
+  const name = /\b(u?int\d+)_t\b/.exec(type)?.[1] ?? sized ?? float;
+  return storedDtypes.find((dtype) => dtype === name) ?? 'float32';
+}
+
+/** A buffer holds plain numbers, so a pointer to anything else needs a cast. */
+function pointerFor(name: string, type: string): string {
+  const [cast] = vectorType.exec(type) ?? byteType.exec(type) ?? [];
+  return cast ? `(${cast}*)${name}` : name;
 }
 
 /** A number whose name says nothing stays that name, which does not compile until the user fills it in. */
@@ -36,23 +52,25 @@ export function proposeLaunch(text: string): Proposal | undefined {
   const parameters = list.split(',').flatMap((parameter) => {
     const declared = parameter.split('=')[0] ?? '';
     const name = declared.split('[')[0]?.match(/\w+/g)?.at(-1);
-    return name && name !== 'void' ? [{ name, declared, isPointer: /[*[]/.test(declared) }] : [];
+    if (!name || name === 'void') return [];
+    const type = declared.slice(0, declared.split('[')[0]?.lastIndexOf(name));
+    return [{ name, type, isPointer: /[*[]/.test(declared) }];
   });
   const pointers = parameters.filter(({ isPointer }) => isPointer);
-  const constant = pointers.filter(({ declared }) => /\bconst\b[^]*[*[]/.test(declared));
+  const constant = pointers.filter(({ type }) => /^[^*]*\bconst\b/.test(type));
   const inputs = constant.length > 0 ? constant : pointers.slice(0, 1);
-  const first = inputs[0]?.name;
-  const integers = parameters.filter(
-    ({ isPointer, declared }) => !isPointer && dtypeIn(declared).includes('int'),
-  );
-  const given = parameters.map(({ name, isPointer }) =>
-    isPointer || first === undefined ? name : argumentFor(name, first, integers.length === 1),
-  );
+  // A length might count vectors or their parts.
+  const first = inputs[0] && !vectorType.test(inputs[0].type) ? inputs[0].name : undefined;
+  const integers = parameters.filter(({ isPointer, type }) => !isPointer && dtypeIn(type).includes('int'));
+  const given = parameters.map(({ name, type, isPointer }) => {
+    if (isPointer) return pointerFor(name, type);
+    return first === undefined ? name : argumentFor(name, first, integers.length === 1);
+  });
   return {
     launch: `${kernel}<<<blocks, threads>>>(${given.join(', ')});`,
     buffers: pointers.map((pointer) => ({
       name: pointer.name,
-      dtype: dtypeIn(pointer.declared),
+      dtype: dtypeIn(pointer.type),
       isInput: inputs.includes(pointer),
     })),
   };

@@ -1,13 +1,13 @@
 // A user's kernel as the window holds it, between the editor and a run.
 import * as z from 'zod';
-import { dtypes } from '../dtypes';
+import { storedDtypes } from '../dtypes';
 
 export const mostKernelLength = 500_000;
 
 /** `data` and `expected` name open data by `dataKeyOf`. With no data it is zeros, of the sides in `size`. */
 export const bufferRowSchema = z.object({
   name: z.string(),
-  dtype: z.enum(dtypes),
+  dtype: z.enum(storedDtypes),
   data: z.string(),
   size: z.string(),
   expected: z.string(),

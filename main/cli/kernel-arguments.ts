@@ -1,21 +1,23 @@
 // The values of --buffer, --expect and --save.
-import { dtypes, type Dtype } from '../../common/dtypes';
+import { storedDtypes, type StoredDtype } from '../../common/dtypes';
 import { inputError, quote } from '../../common/errors';
 
 export type TypedBuffer = { name: string } & (
-  { path: string; dtype?: Dtype } | { sides: string[]; dtype: Dtype }
+  { path: string; dtype?: StoredDtype } | { sides: string[]; dtype: StoredDtype }
 );
 
 const cNames: Record<string, string> = {
+  half: 'float16',
   float: 'float32',
   double: 'float64',
   int: 'int32',
   unsigned: 'uint32',
 };
 
-function dtypeNamed(name: string): Dtype {
-  const dtype = dtypes.find((each) => each === name.trim() || each === cNames[name.trim()]);
-  if (!dtype) throw inputError(`${quote(name)} is not a type. These are: ${dtypes.join(', ')}.`, 'buffer');
+function dtypeNamed(name: string): StoredDtype {
+  const dtype = storedDtypes.find((each) => each === name.trim() || each === cNames[name.trim()]);
+  if (!dtype)
+    throw inputError(`${quote(name)} is not a type. These are: ${storedDtypes.join(', ')}.`, 'buffer');
   return dtype;
 }
 

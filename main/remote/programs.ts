@@ -46,6 +46,7 @@ export async function deliverTarget(
   { connection, transfers }: { connection: Connection; transfers: Transfers },
   { target, given }: ProfileRequest,
   control: Control,
+  sendSources: 'writeFiles' | 'keepFiles' = 'writeFiles',
 ): Promise<{ there: Target; recorded: Target }> {
   if (target.kind === 'trace') {
     const { there, recorded } = await transfers.deliver(target.path, control);
@@ -69,7 +70,7 @@ export async function deliverTarget(
   const folder = resolve(target.folder);
   const sources = await sourcesOf(target, splitWords(String(given.nvcc ?? ''), 'nvcc'));
   const files = [...sources].map(([path, bytes]) => ({ name: mirrored(path), bytes }));
-  const root = await connection.call('writeFiles', [files, mirrored(folder)], control);
+  const root = await connection.call(sendSources, [files, mirrored(folder)], control);
   const path = posix.relative(mirrored(folder), mirrored(resolve(folder, target.path)));
   return {
     there: { ...target, path, folder: posix.join(root, mirrored(folder)) },

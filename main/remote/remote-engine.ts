@@ -144,7 +144,7 @@ export class RemoteEngine implements Engine {
     const session = await this.connected(control);
     const { given, launch } = request;
     const target: Program = { kind: 'source', ...request.source, arguments: [] };
-    const { there, recorded } = await deliverTarget(session, { target, given }, control);
+    const { there, recorded } = await deliverTarget(session, { target, given }, control, 'keepFiles');
     const source = { ...request.source, ...there };
     const run = await this.call('runKernel', [{ ...request, source }], control, outputTo(control));
     const record = ownProfile(run.record, session.machine, { target: recorded, given }, launch);

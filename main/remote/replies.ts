@@ -179,6 +179,7 @@ export const replies: { [Name in keyof Methods]: z.ZodType<Reply<Name>> } = {
   newFolder: text,
   receiveFiles: text,
   writeFiles: text,
+  keepFiles: text,
   offerFile: z.object({ stream: count, bytes: count }),
 };
 

@@ -1,6 +1,6 @@
 <!-- Binds each buffer to open data or to zeros, and to the data that it must equal afterwards. -->
 <script lang="ts">
-  import { dtypes } from '../../common/dtypes';
+  import { storedDtypes } from '../../common/dtypes';
   import { dataKeyOf, type BufferRow } from '../../common/records/kernel-draft';
   import { formatShape } from '../../common/units';
   import type { Bench } from '../state/bench.svelte';
@@ -54,9 +54,9 @@
     <select
       aria-label="Type of {name}"
       value={dtype}
-      onchange={({ currentTarget }) => change(at, { dtype: dtypes[currentTarget.selectedIndex] })}
+      onchange={({ currentTarget }) => change(at, { dtype: storedDtypes[currentTarget.selectedIndex] })}
     >
-      {#each dtypes as each (each)}<option>{each}</option>{/each}
+      {#each storedDtypes as each (each)}<option>{each}</option>{/each}
     </select>
     {@render dataList(`Data of ${name}`, 'Zeros', at, 'data')}
     {#if !data}

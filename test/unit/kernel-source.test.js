@@ -18,11 +18,41 @@ __global__ void second() {}`;
   });
 });
 
+test.each([
+  ['const __half* __restrict__', 'float16', 'a'],
+  ['half*', 'float16', 'a'],
+  ['__nv_bfloat16 const*', 'bfloat16', 'a'],
+  ['signed char*', 'int8', 'a'],
+  ['unsigned char*', 'uint8', 'a'],
+  ['char*', 'int8', '(char*)a'],
+  ['bool*', 'uint8', '(bool*)a'],
+  ['const half2*', 'float16', '(half2*)a'],
+  ['__nv_bfloat162*', 'bfloat16', '(__nv_bfloat162*)a'],
+  ['const float4*', 'float32', '(float4*)a'],
+  ['double2*', 'float64', '(double2*)a'],
+  ['uchar4*', 'uint8', '(uchar4*)a'],
+  ['int2*', 'int32', '(int2*)a'],
+  ['ulonglong2*', 'uint64', '(ulonglong2*)a'],
+])('%s gets a buffer of %s', (type, dtype, argument) => {
+  expect(proposeLaunch(`__global__ void k(${type} a)`)).toMatchObject({
+    launch: `k<<<blocks, threads>>>(${argument});`,
+    buffers: [{ dtype }],
+  });
+});
+
+test("a parameter's name says nothing of its type", () => {
+  expect(proposeLaunch('__global__ void k(float* half, float int2[])')).toMatchObject({
+    launch: 'k<<<blocks, threads>>>(half, int2);',
+    buffers: [{ dtype: 'float32' }, { dtype: 'float32' }],
+  });
+});
+
 test('a length is proposed only where it can mean nothing else', () => {
   const argumentsOf = (list) => proposeLaunch(`__global__ void k(${list})`).launch.split('>>>')[1];
   expect(argumentsOf('float* a, int n')).toBe('(a, a_rows * a_columns);');
   expect(argumentsOf('float* a, int rows, int n')).toBe('(a, a_rows, n);');
   expect(argumentsOf('float* a, int m, int n')).toBe('(a, m, n);');
+  expect(argumentsOf('float4* a, int n')).toBe('((float4*)a, n);');
   expect(argumentsOf('void')).toBe('();');
   expect(proposeLaunch('int main() {}')).toBeUndefined();
 });

@@ -1,7 +1,7 @@
 // `warpbench kernel` with the real nvcc. The CUDA runtime is a stand-in, so the launch lines do the work on the host.
 // test/gpu/kernel.test.js runs real kernels.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { LocalEngine } from '../../main/engine/local-engine';
 import { buildProgram } from '../../main/engine/kernel/program';
@@ -10,6 +10,7 @@ import { npyHeader } from '../../main/formats/npy/header';
 import { root } from '../../scripts/command';
 import { warpbench } from '../support/cli';
 import { scratchFolder } from '../support/files';
+import { valueOfHalf } from '../support/halves';
 import { kernel } from '../support/kernel-call';
 import { hasNvcc, hasTracer } from '../support/programs';
 import { pipeTo } from '../support/sshd';
@@ -153,7 +154,75 @@ describe.skipIf(!hasNvcc || !hasTracer)("a user's kernel", () => {
     expect(call(2n ** 60n).stderr).toContain('a[1, 2] is 1152921504606846977, not 1152921504606846976');
   });
 
+  // CUDA's own conversions are the independent answer.
+  describe.each([
+    ['float16', '__half', '__double2half'],
+    ['bfloat16', '__nv_bfloat16', '__double2bfloat16'],
+  ])('buffers of %s', (dtype, type, round) => {
+    const halves = scratch.write(
+      `${dtype}.cu`,
+      `#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+void compare(const double* wide, const ${type}* narrow, int count, int* wrong) {
+  for (int at = 0; at < count; at++) {
+    const ${type} wanted = ${round}(wide[at]);
+    *wrong += isnan(wide[at]) ? !isnan((float)narrow[at]) : memcmp(&wanted, narrow + at, 2) != 0;
+  }
+}`,
+    );
+    const values = Float64Array.from({ length: 1 << 16 }, (_, bits) => valueOfHalf(bits, dtype));
+    const npyOf = (name, numbers) =>
+      scratch.write(
+        `${dtype}-${name}.npy`,
+        Buffer.concat([npyHeader("'<f8'", [numbers.length], false), Buffer.from(numbers.buffer)]),
+      );
+    const runHalves = (options) => kernel(halves, { nvcc: usual.nvcc, repeat: 1, ...options });
+
+    test('are rounded as CUDA rounds, also on either side of every tie', () => {
+      const ties = values.map((value, bits) => (value + values[bits + 1]) / 2).filter(Number.isFinite);
+      const near = [1 - 2 ** -24, 1, 1 + 2 ** -24].flatMap((factor) => [...ties].map((tie) => tie * factor));
+      const path = npyOf('ties', Float64Array.from([...values, ...near, 1e-300]));
+      const { points, stderr } = runHalves({
+        buffer: [`wide=${path}`, `narrow:${dtype}=${path}`, 'wrong=int32[1]'],
+        launch: 'compare(wide, narrow, wide_rows, wrong);',
+        expect: `wrong=${scratch.write('zero.csv', '0\n')}`,
+      });
+      expect(points, stderr).toMatchObject([{ verified: 'full' }]);
+    });
+
+    test("keep a file's own type, and every value is checked and saved as it is", async () => {
+      const saved = scratch.path(`${dtype}-saved.npy`);
+      const bits = scratch.write(`${dtype}.bin`, Uint16Array.from(values.keys()));
+      const { points, stderr } = runHalves({
+        ...{ buffer: [`a=${bits}`, `copy=${dtype}[a_rows]`], dtype, shape: '65536x1' },
+        launch: `const ${type}* own = a; memcpy(copy, own, 2 * a_rows);`,
+        ...{ expect: `copy=${npyOf('all', values)}`, tolerance: 0, save: `copy=${saved}` },
+      });
+      expect(points, stderr).toMatchObject([{ verified: 'full' }]);
+      const floats = new Float32Array(new Uint8Array(readFileSync(saved).subarray(-4 << 16)).buffer);
+      expect(Float64Array.from(floats)).toEqual(values);
+    });
+
+    test('may be off by one unit in the last place, and not by two', () => {
+      const { points } = runHalves({
+        buffer: `a=${dtype}[1]`,
+        launch: '*a = 1.0; *(uint16_t*)a += threads.x;',
+        threads: '1,2',
+        expect: `a=${scratch.write('one.csv', '1\n')}`,
+      });
+      expect(points.map(({ verified }) => verified)).toEqual(['full', 'failed']);
+    });
+  });
+
   test.each([
+    [
+      { buffer: [usual.buffer[0].replace('float32', 'half'), usual.buffer[1]] },
+      /launch\(1\): error[^]*data is __half\*/,
+    ],
+    [
+      { buffer: [...usual.buffer, `big:float16=${scratch.write('big.csv', '65519\n65520\n')}`] },
+      /holds 65,?520, which is no float16/,
+    ],
     [
       { buffer: [usual.buffer[0].replace(':float32', ''), usual.buffer[1]] },
       /launch\(1\): error[^]*data is double\*/,
@@ -177,9 +246,29 @@ describe.skipIf(!hasNvcc || !hasTracer)("a user's kernel", () => {
     expect(run(changes)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(cause) });
   });
 
+  const serverIn = (home) => ({ WARPBENCH_SSH: pipeTo(home).WARPBENCH_SSH.replace(/PATH='.*?'/, '') });
+
+  test('a server compiles an uploaded kernel again only when it or its header changes', () => {
+    const env = serverIn(scratch.path('server'));
+    const builds = scratch.path('server/.warpbench/builds');
+    const path = scratch.write('uploaded.cu', '#include "uploaded.h"\n');
+    const outcomeWith = (value) => {
+      scratch.write('uploaded.h', `const int value = ${value};\n`);
+      const options = { remote: 'pipe', buffer: 'a=int32[1]', launch: '*a = value;', nvcc: usual.nvcc };
+      const { points } = kernel(path, { ...options, expect: `a=${scratch.write('one.csv', '1\n')}` }, env);
+      return [
+        points[0].verified,
+        readdirSync(builds).map((each) => statSync(`${builds}/${each}/nvcc.log`).mtimeMs),
+      ];
+    };
+    const first = outcomeWith(1);
+    expect(first).toEqual(['full', [expect.any(Number)]]);
+    expect(outcomeWith(1)).toEqual(first);
+    expect(outcomeWith(2)[0]).toBe('failed');
+  });
+
   test('it runs on a server too', () => {
-    const { WARPBENCH_SSH } = pipeTo(scratch.path('server'));
-    const env = { WARPBENCH_SSH: WARPBENCH_SSH.replace(/PATH='.*?'/, '') };
+    const env = serverIn(scratch.path('server'));
     const record = scratch.path('there.json');
     const ran = run({ remote: 'pipe', save: `sums=${scratch.path('there.npy')}`, record }, env);
     expect(JSON.parse(readFileSync(record, 'utf8')).profile.kernelRun.best.medianMs).toBe(

@@ -9,7 +9,7 @@ import {
   type Dataset,
 } from '../../core/dataset';
 import type { ArrayLayout } from '../../../common/api/data';
-import { dtypeOf, orders, type NumberArray } from '../../../common/dtypes';
+import { dtypeOf, orders, type NumberArray, type StoredDtype } from '../../../common/dtypes';
 import { inputError } from '../../../common/errors';
 import { countOf } from '../../../common/units';
 import { parseValues, pickValues, type FormValues } from '../../../common/fields';
@@ -93,8 +93,15 @@ export async function generateDataset(
   };
 }
 
-/** A vector becomes one column. Three dimensions become a matrix whose columns are the last one, as in a file. */
-export function datasetOfArray(values: NumberArray, { shape, order, names }: ArrayLayout): Dataset {
+/**
+ * A vector becomes one column. Three dimensions become a matrix whose columns are the last one, as in a file.
+ * Halves come as their bits, with `storedDtype`.
+ */
+export function datasetOfArray(
+  values: NumberArray,
+  { shape, order, names }: ArrayLayout,
+  storedDtype?: StoredDtype,
+): Dataset {
   const dtype = dtypeOf(values);
   if (!dtype) throw inputError('The values must be a typed array, such as a Float64Array.');
   if (!orders.includes(order)) throw inputError('The order must be row or column.', 'order');
@@ -109,7 +116,7 @@ export function datasetOfArray(values: NumberArray, { shape, order, names }: Arr
   const columns = shape.length > 1 ? (shape.at(-1) ?? 1) : 1;
   if (names && names.length !== columns)
     throw inputError(`There are ${countOf(names.length, 'name')} for ${countOf(columns, 'column')}.`);
-  const builder = new native.MatrixBuilder(dtype, columns);
+  const builder = new native.MatrixBuilder(storedDtype ?? dtype, columns);
   builder.append(values);
   const matrix = builder.finish(order === 'column');
   const contents: Contents = { format: 'npy', matrix, shape, names, labelColumns: [], notices: [] };

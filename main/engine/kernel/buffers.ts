@@ -1,6 +1,6 @@
 // The buffers of a user's kernel: their types and sizes, and what they start from and must end as.
 import type { KernelBuffer } from '../../../common/api/kernel';
-import { bytesPerElement, type Dtype, type Order } from '../../../common/dtypes';
+import { bytesPerElement, type StoredDtype, type Order } from '../../../common/dtypes';
 import { inputError, quote } from '../../../common/errors';
 import { formatShape } from '../../../common/units';
 import type { Dataset } from '../../core/dataset';
@@ -8,7 +8,7 @@ import type { Matrix } from '../../core/native-types';
 
 export interface SizedBuffer {
   name: string;
-  dtype: Dtype;
+  dtype: StoredDtype;
   rows: number;
   columns: number;
   order: Order;
@@ -67,7 +67,7 @@ export function sizeBuffers(buffers: KernelBuffer[], datasetOf: (id: number) => 
     let own: SizedBuffer;
     if ('data' in buffer) {
       const { matrix, shape } = datasetOf(buffer.data);
-      const { rows, columns, order, dtype } = matrix;
+      const { rows, columns, order, storedDtype: dtype } = matrix;
       if (columns === 0) throw inputError(`The file of ${name} has no column of numbers.`, 'buffer');
       own = { name, dtype: buffer.dtype ?? dtype, rows, columns, order, shape, initial: matrix, isSaved };
     } else {

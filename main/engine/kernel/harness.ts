@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Control } from '../../../common/api/control';
 import type { Extent } from '../../../common/api/devices';
 import type { ProfileControl } from '../../../common/api/profile';
-import { dtypes, type Dtype } from '../../../common/dtypes';
+import { storedDtypes, type StoredDtype } from '../../../common/dtypes';
 import { inputError, WarpbenchError } from '../../../common/errors';
 import { timingOf, type Timing } from '../../../common/lab/statistics';
 import type { KernelOptions } from '../../../common/options/kernel-options';
@@ -27,8 +27,15 @@ export interface Outcome {
   fault?: { kind: 'launch' | 'memory' | 'answer' | 'time'; words: string };
 }
 
-const defaultTolerance: Partial<Record<Dtype, number>> = { float32: 1e-5, float64: 1e-9 };
-const typeNumber = (dtype?: Dtype): number => (dtype ? dtypes.indexOf(dtype) : dtypes.length);
+// Those of the halves allow one unit in the last place.
+const defaultTolerance: Partial<Record<StoredDtype, number>> = {
+  float16: 1e-3,
+  bfloat16: 1e-2,
+  float32: 1e-5,
+  float64: 1e-9,
+};
+const typeNumber = (dtype?: StoredDtype): number =>
+  dtype ? storedDtypes.indexOf(dtype) : storedDtypes.length;
 
 function shown(printed: string): string {
   const value = Number(printed.replace(/^-?nan$/, 'NaN').replace('inf', 'Infinity'));

@@ -1,16 +1,15 @@
 // The program around a user's kernel: its text, and its builds, which are kept by their content.
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
+import { readdir, readFile, rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import type { KernelRequest } from '../../../common/api/kernel';
 import type { ProfileControl } from '../../../common/api/profile';
-import type { Dtype } from '../../../common/dtypes';
+import type { StoredDtype } from '../../../common/dtypes';
 import { inputError, rethrowFileError, toFailure } from '../../../common/errors';
 import { inProject } from '../../core/project-files';
 import { stampOf } from '../../formats/auxiliary-files';
 import { makeFolder, writeFile } from '../../formats/write/write-file';
-import { inHome } from '../../storage/stored-file';
+import { cacheFolderOf, markUsed } from '../../storage/cache-folders';
 import { build, checkSource, type Build } from '../profile/nvcc';
 import { requireTool } from '../profile/toolkit';
 import type { SizedBuffer } from './buffers';
@@ -22,12 +21,14 @@ export interface Wrapping extends Pick<KernelRequest, 'source' | 'launch'> {
   cards: string;
 }
 
-const mostKeptBuilds = 30;
-const mostBuildMs = 3_600_000;
+const floatNames: Partial<Record<StoredDtype, string>> = {
+  ...{ float32: 'float', float64: 'double' },
+  ...{ float16: '__half', bfloat16: '__nv_bfloat16' },
+};
 
 /** `long long` and `int64_t` are different types on Linux, so a pointer takes the one that the file speaks of. */
-function typeName(dtype: Dtype, code: string): string {
-  if (dtype === 'float32' || dtype === 'float64') return dtype === 'float32' ? 'float' : 'double';
+function typeName(dtype: StoredDtype, code: string): string {
+  if (floatNames[dtype]) return floatNames[dtype];
   const longLong = dtype === 'int64' ? 'long long' : 'unsigned long long';
   return dtype.endsWith('int64') && /long long( int)?( const)?\s*\*/.test(code) ? longLong : `${dtype}_t`;
 }
@@ -60,8 +61,6 @@ ${launch}
 `;
 }
 
-const hashOf = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex');
-
 /** Every file that the preprocessor read, with its size and time. */
 async function stampsOfIncludes(folder: string, from: string): Promise<string[][]> {
   const paths = new Set<string>();
@@ -78,19 +77,6 @@ async function isCurrent(folder: string, source: string): Promise<boolean> {
   const listed = await readFile(join(folder, 'includes.json'), 'utf8').catch(() => undefined);
   const stamps = listed === undefined ? undefined : (JSON.parse(listed) as [string, string][]);
   return stamps?.every(([path, stamp]) => path === source || stampOf(path) === stamp) ?? false;
-}
-
-async function removeOldBuilds(): Promise<void> {
-  const folders = (await readdir(inHome('builds'))).map((name) => inHome('builds', name));
-  const used = await Promise.all(
-    folders.map(async (folder) => ({
-      folder,
-      ms: (await stat(folder).catch(() => undefined))?.mtimeMs ?? 0,
-    })),
-  );
-  for (const { folder, ms } of used.sort((a, b) => b.ms - a.ms).slice(mostKeptBuilds))
-    // A sweep of many macros still needs its early builds.
-    if (ms < Date.now() - mostBuildMs) await rm(folder, { recursive: true, force: true });
 }
 
 /** Says what the compiler cannot know of an error in the launch lines. */
@@ -122,8 +108,15 @@ export async function buildProgram(
     .map((flag) => resolve(from, flag))
     .filter(existsSync)
     .map(stampOf);
-  const key = hashOf(JSON.stringify([stampOf(requireTool('nvcc')), cards, from, flags, named, text, code]));
-  const folder = inHome('builds', key.slice(0, 24));
+  const folder = cacheFolderOf('builds', [
+    stampOf(requireTool('nvcc')),
+    cards,
+    from,
+    flags,
+    named,
+    text,
+    code,
+  ]);
   // It has the user's file name, which is then the one in nvcc's messages.
   const path = join(folder, basename(source));
   // The headers of a plain C++ file among the flags are not known.
@@ -150,8 +143,7 @@ export async function buildProgram(
     if (said) control.onOutput?.(withHint(said, wrapping, code));
     if (!isKept)
       await writeFile(join(folder, 'includes.json'), [JSON.stringify(await stampsOfIncludes(folder, from))]);
-    await utimes(folder, new Date(), new Date());
-    await removeOldBuilds();
+    await markUsed(folder);
     return { ...built, source };
   } catch (error) {
     await rm(folder, { recursive: true, force: true });

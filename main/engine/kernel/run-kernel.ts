@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { KernelRequest } from '../../../common/api/kernel';
 import type { ProfileControl } from '../../../common/api/profile';
-import { arrayTypes } from '../../../common/dtypes';
+import { arrayTypes, isHalf } from '../../../common/dtypes';
 import { toFailure } from '../../../common/errors';
 import { pickValues } from '../../../common/fields';
 import { JobClock } from '../../../common/job-clock';
@@ -115,8 +115,10 @@ async function savedBuffers({ wrapping }: KernelCall, harness: Harness): Promise
   const saved: Dataset[] = [];
   for (const [at, { name, dtype, shape, order }] of wrapping.buffers.entries()) {
     if (!existsSync(harness.pathOf('output', at))) continue;
-    const values = new arrayTypes[dtype](new Uint8Array(await readFile(harness.pathOf('output', at))).buffer);
-    saved.push({ ...datasetOfArray(values, { shape, order }), name });
+    const values = new arrayTypes[isHalf(dtype) ? 'uint16' : dtype](
+      new Uint8Array(await readFile(harness.pathOf('output', at))).buffer,
+    );
+    saved.push({ ...datasetOfArray(values, { shape, order }, dtype), name });
   }
   return saved;
 }

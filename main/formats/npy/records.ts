@@ -1,5 +1,5 @@
 // The fields of a record array.
-import { bytesPerElement } from '../../../common/dtypes';
+import { bytesPerElement, isHalf } from '../../../common/dtypes';
 import { inputError, quote } from '../../../common/errors';
 import type { Contents } from '../../core/dataset';
 import { native } from '../../core/native';
@@ -34,7 +34,7 @@ function fieldType(descr: string, name: string): Omit<RecordField, 'name' | 'sta
   if (typeof nanosecondsPerTick === 'number')
     return { cells: { kind: 'timestamp', nanosecondsPerTick }, bytes: 8, bigEndian };
   const { dtype } = numberType(descr, name);
-  const type = numbersOfType(dtype === 'float16' || dtype === 'bfloat16' ? 'float32' : dtype);
+  const type = numbersOfType(isHalf(dtype) ? 'float32' : dtype);
   return { ...type, bytes: bytesPerElement(dtype), bigEndian };
 }
 

@@ -1,6 +1,6 @@
 // What a client can ask of the server's files, beside the engine's own interface.
 import { createReadStream } from 'node:fs';
-import { mkdir, mkdtemp, readdir, rm, stat, symlink } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, rm, stat, symlink } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
@@ -10,10 +10,29 @@ import { rethrowFileError } from '../../../common/errors';
 import { bytesOf } from '../../formats/auxiliary-files';
 import { newScratchFolder } from '../../formats/scratch-folder';
 import { writeFile } from '../../formats/write/write-file';
+import { cacheFolderOf, markUsed } from '../../storage/cache-folders';
 import { pieceBytes, type Streams } from '../streams';
 import type { Upload, UploadStore } from './upload-store';
 
 const mostListed = 2000;
+
+interface SourceFile {
+  name: string;
+  bytes: Uint8Array;
+}
+
+async function fill(folder: string, files: SourceFile[], subfolder: string): Promise<string> {
+  for (const inner of [subfolder, ...files.map(({ name }) => dirname(name))])
+    await mkdir(join(folder, inner), { recursive: true, mode: 0o700 }).catch((error: unknown) =>
+      rethrowFileError(error, 'write', folder),
+    );
+  for (const { name, bytes } of files) {
+    // A build knows its headers by their times, so one that is right already is left alone.
+    const present = await readFile(join(folder, name)).catch(() => undefined);
+    if (!present?.equals(bytes)) await writeFile(join(folder, name), [bytes]);
+  }
+  return folder;
+}
 
 export class ServerFiles {
   private scratch: string | undefined;
@@ -65,11 +84,15 @@ export class ServerFiles {
   }
 
   /** For source code, which is small and changes often. Gives a new folder that holds the files and `subfolder`. */
-  async writeFiles(files: { name: string; bytes: Uint8Array }[], subfolder: string): Promise<string> {
-    const folder = await this.newFolder();
-    for (const inner of [subfolder, ...files.map(({ name }) => dirname(name))])
-      await mkdir(join(folder, inner), { recursive: true });
-    for (const { name, bytes } of files) await writeFile(join(folder, name), [bytes]);
+  async writeFiles(files: SourceFile[], subfolder: string): Promise<string> {
+    return fill(await this.newFolder(), files, subfolder);
+  }
+
+  /** The same files always get the same folder, so that a build of them is found again. */
+  async keepFiles(files: SourceFile[], subfolder: string): Promise<string> {
+    const texts = files.map(({ name, bytes }) => [name, Buffer.from(bytes).toString('latin1')]);
+    const folder = await fill(cacheFolderOf('sources', [texts, subfolder]), files, subfolder);
+    await markUsed(folder);
     return folder;
   }
 
