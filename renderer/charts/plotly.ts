@@ -51,9 +51,13 @@ const config: Partial<Config> = {
 
 type Plotly = (typeof import('plotly.js-dist'))['default'];
 
+// Each import() waits for a task of its own, and the mouse may go first. A drag that begins between a change of the
+// drag mode and its drawing is lost.
+let loading: Promise<Plotly> | undefined;
+
 /** Not when the window opens: until Chromium has cached its code, it stalls the page for a second. */
-export async function loadPlotly(): Promise<Plotly> {
-  return (await import('plotly.js-dist')).default;
+export function loadPlotly(): Promise<Plotly> {
+  return (loading ??= import('plotly.js-dist').then((module) => module.default));
 }
 
 const latestStep = new WeakMap<HTMLElement, Promise<unknown>>();

@@ -52,6 +52,19 @@ test('a timeline pans, sums a range, shows a second run, and is saved with its l
   await expect(page.getByTestId('range')).toBeVisible();
 });
 
+test('Shift turns a drag into a selection before the next event can come', async ({ launch }) => {
+  const { page, menu, traces } = await launch();
+  await menu('recorded-circle');
+  await traces('Timeline');
+  const mode = await page.locator('[data-chart="Timeline"]').evaluate(async (plot) => {
+    window.dispatchEvent(new KeyboardEvent('keydown', { key: 'Shift' }));
+    // Promises that are ready run before any other event.
+    for (let turn = 0; turn < 500; turn++) await undefined;
+    return plot.layout.dragmode;
+  });
+  expect(mode).toBe('select');
+});
+
 test('a timeline of 100,000 spans draws few, and shows each when zoomed', async ({ launch, scratch }) => {
   const { page, menu, traces, button, field } = await launch(
     scratch.write('long.json', recordWithSpans(100_000)),
