@@ -11,111 +11,15 @@
 #include <sys/time.h>
 #include <time.h>
 
-// A buffer of halves needs these names, also where the user's file does not include their headers.
-struct __half;
-struct __nv_bfloat16;
+#include "values.h"
 
 namespace warpbench_harness {
-
-// In the order of common/dtypes.ts.
-enum Type {
-  float32,
-  float64,
-  int8,
-  int16,
-  int32,
-  int64,
-  uint8,
-  uint16,
-  uint32,
-  uint64,
-  float16,
-  bfloat16,
-  none
-};
-const size_t bytesOf[] = {4, 8, 1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 0};
 
 const size_t guardBytes = 4096;
 const int guardByte = 0xa5;
 const int mostShownValues = 5;
 const int leastSamples = 3;
 const int mostSamples = 100;
-
-// A float of 16 bits. CUDA's own headers for these would slow the build of every kernel that has no use for
-// them.
-template <int fractionBits>
-struct Half {
-  uint16_t bits;
-
-  static const int droppedBits = 52 - fractionBits;
-  static const uint64_t infinity = 0x8000 - (1 << fractionBits);
-  // The least normal double is to the least normal half as this is to 1. A half times this is therefore a
-  // double whose upper bits are the half's own, subnormals included.
-  static double scale() {
-    static const double value = ldexp(1, (1 << (14 - fractionBits)) - 1024);
-    return value;
-  }
-
-  // Rounds to the nearest, and a tie to the even one.
-  void operator=(double value) {
-    const double scaled = fabs(value) * scale();
-    uint64_t wide;
-    memcpy(&wide, &scaled, sizeof wide);
-    wide = (wide + (1ull << (droppedBits - 1)) - 1 + (wide >> droppedBits & 1)) >> droppedBits;
-    bits = isnan(value) ? 0x7fff : (wide < infinity ? wide : infinity) | (signbit(value) ? 0x8000 : 0);
-  }
-
-  operator double() const {
-    const uint64_t magnitude = bits & 0x7fff, wide = magnitude << droppedBits;
-    double value;
-    memcpy(&value, &wide, sizeof value);
-    value = magnitude < infinity ? value / scale() : magnitude == infinity ? INFINITY : NAN;
-    return bits >> 15 ? -value : value;
-  }
-};
-
-// Calls `work` with the values as an array of their type.
-template <class Work>
-void withType(int type, void* values, Work work) {
-  switch (type) {
-    case float32:
-      return work((float*)values);
-    case float64:
-      return work((double*)values);
-    case float16:
-      return work((Half<10>*)values);
-    case bfloat16:
-      return work((Half<7>*)values);
-    case int8:
-      return work((int8_t*)values);
-    case int16:
-      return work((int16_t*)values);
-    case int32:
-      return work((int32_t*)values);
-    case int64:
-      return work((int64_t*)values);
-    case uint8:
-      return work((uint8_t*)values);
-    case uint16:
-      return work((uint16_t*)values);
-    case uint32:
-      return work((uint32_t*)values);
-    default:
-      return work((uint64_t*)values);
-  }
-}
-
-// Values in host memory. A long double holds those of every type exactly.
-struct Array {
-  int type = none, isByColumn = 0;
-  void* values = nullptr;
-
-  long double at(size_t index) const {
-    long double value = 0;
-    withType(type, values, [&](auto* typed) { value = typed[index]; });
-    return value;
-  }
-};
 
 struct Buffer {
   size_t rows, columns;
@@ -130,6 +34,9 @@ struct Buffer {
 
   size_t count() const { return rows * columns; }
   size_t bytes() const { return count() * bytesOf[host.type]; }
+  size_t blockLength(size_t first) const {
+    return count() - first < blockValues ? count() - first : blockValues;
+  }
 };
 
 // The launch lines come after the user's macros, which may have the names of these members.
@@ -173,22 +80,36 @@ static void save(const Buffer& buffer, const char* name, int number) {
     stop("setup", "the temporary folder is full");
 }
 
+WARPBENCH_OPTIMISED static bool surelyFits(const double* given, const double* kept, size_t count,
+                                           bool isWhole) {
+  for (size_t index = 0; index < count; index++)
+    if (!(fabs(kept[index]) < exactLimit) || (isWhole && kept[index] != given[index])) return false;
+  return true;
+}
+
 // A float may be rounded, but a whole number must stay what it is.
 static void convert(const Buffer& buffer, int number) {
-  if (buffer.initial.type == buffer.host.type) {
-    memcpy(buffer.host.values, buffer.initial.values, buffer.bytes());
+  const Array &from = buffer.initial, &to = buffer.host;
+  if (from.type == to.type) {
+    memcpy(to.values, from.values, buffer.bytes());
     return;
   }
-  const bool isWhole = buffer.host.type >= int8 && buffer.host.type <= uint64;
-  withType(buffer.host.type, buffer.host.values, [&](auto* typed) {
-    for (size_t index = 0; index < buffer.count(); index++) {
-      const long double value = buffer.initial.at(index);
-      typed[index] = value;
-      if (isWhole ? typed[index] == value : !isinf((double)typed[index]) || isinf(value)) continue;
+  const bool isWhole = to.type >= int8 && to.type <= uint64;
+  double given[blockValues], kept[blockValues];
+  for (size_t first = 0; first < buffer.count(); first += blockValues) {
+    const size_t count = buffer.blockLength(first);
+    from.widen(first, count, given);
+    withType(to.type, to.values, [&](auto* typed) { copy(given, count, typed + first); });
+    to.widen(first, count, kept);
+    if (surelyFits(given, kept, count, isWhole)) continue;
+    for (size_t index = first; index < first + count; index++) {
+      const long double value = from.at(index);
+      withType(to.type, to.values, [&](auto* typed) { typed[index] = value; });
+      if (isWhole ? to.at(index) == value : !isinf(to.at(index)) || isinf(value)) continue;
       fprintf(report, "unfit %d %.20Lg\n", number, value);
       exit(1);
     }
-  });
+  }
 }
 
 // With `isTimed` it gets guard zones, and a copy on the device from which it is reset quickly.
@@ -240,11 +161,33 @@ static bool guardsAreWhole(const Buffer& buffer, int number) {
   return true;
 }
 
+// The quick way, for arrays in the same order. Where it says no, each value is looked at exactly.
+WARPBENCH_OPTIMISED static bool isSurelyAsExpected(const Buffer& buffer) {
+  double found[blockValues], wanted[blockValues], largest = 0, widestGap = 0;
+  for (size_t first = 0; first < buffer.count(); first += blockValues) {
+    const size_t count = buffer.blockLength(first);
+    buffer.host.widen(first, count, found);
+    buffer.expected.widen(first, count, wanted);
+    for (size_t index = 0; index < count; index++) {
+      const double gap = fabs(found[index] - wanted[index]), magnitude = fabs(wanted[index]);
+      if (gap < INFINITY) {
+        widestGap = gap > widestGap ? gap : widestGap;
+        largest = magnitude > largest ? magnitude : largest;
+      } else if (found[index] != wanted[index] && !(isnan(found[index]) && isnan(wanted[index]))) {
+        return false;
+      }
+    }
+  }
+  return widestGap <= buffer.tolerance * largest && (buffer.tolerance > 0 || largest < exactLimit);
+}
+
 static bool isAsExpected(const Buffer& buffer, int number) {
   const Array &found = buffer.host, &expected = buffer.expected;
-  if (found.type == expected.type && found.isByColumn == expected.isByColumn &&
-      memcmp(found.values, expected.values, buffer.bytes()) == 0)
-    return true;
+  if (found.isByColumn == expected.isByColumn || buffer.rows == 1 || buffer.columns == 1) {
+    if (found.type == expected.type && memcmp(found.values, expected.values, buffer.bytes()) == 0)
+      return true;
+    if (isSurelyAsExpected(buffer)) return true;
+  }
   long double largest = 0;
   for (size_t index = 0; index < buffer.count(); index++)
     if (isfinite(expected.at(index))) largest = fmaxl(largest, fabsl(expected.at(index)));

@@ -63,6 +63,24 @@ describe.skipIf(!hasGpu)("a user's kernel on the GPU", () => {
     ]);
   });
 
+  test('a kernel reads float16 and writes bfloat16', () => {
+    const halves = scratch.write(
+      'halves.cu',
+      `#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+__global__ void twice(const __half* in, __nv_bfloat16* out) {
+  out[threadIdx.x] = __float2bfloat16(2 * __half2float(in[threadIdx.x]));
+}
+`,
+    );
+    const { points, stderr } = kernel(halves, {
+      buffer: [`in:float16=${scratch.write('in.csv', '1.5\n-3\n0.25\n')}`, 'out=bfloat16[in_rows]'],
+      launch: 'twice<<<1, in_rows>>>(in, out);',
+      ...{ expect: `out=${scratch.write('out.csv', '3\n-6\n0.5\n')}`, tolerance: 0 },
+    });
+    expect(points, stderr).toMatchObject([{ verified: 'full' }]);
+  });
+
   test('faults are marked, and the points after them run', () => {
     const { points } = run({ blocks: '1,2,3,4,32', threads: '128,2048', timeout: 2 });
     expect(points.filter(({ threads }) => threads === '128').map(({ outcome }) => outcome)).toEqual([

@@ -154,6 +154,39 @@ describe.skipIf(!hasNvcc || !hasTracer)("a user's kernel", () => {
     expect(call(2n ** 60n).stderr).toContain('a[1, 2] is 1152921504606846977, not 1152921504606846976');
   });
 
+  describe('long buffers, which are converted and compared in blocks', () => {
+    const codes = { Float64Array: "'<f8'", BigInt64Array: "'<i8'" };
+    const endingIn = (name, last) => {
+      const values =
+        typeof last === 'bigint' ? new BigInt64Array(5000).fill(100n) : new Float64Array(5000).fill(100);
+      values[4999] = last;
+      const header = npyHeader(codes[values.constructor.name], [5000], false);
+      return scratch.write(name, Buffer.concat([header, Buffer.from(values.buffer)]));
+    };
+
+    test.each([
+      ['float32', 1.0009, 1, /^$/],
+      ['float32', 1.0011, 1, /a\[4999\] is 1.0010999\d+, not 1\./],
+      ['float32', NaN, NaN, /^$/],
+      ['float32', NaN, 1, /is NaN, not 1\./],
+      ['float32', 1, NaN, /is 1, not NaN/],
+      ['float32', Infinity, Infinity, /^$/],
+      ['float32', -Infinity, Infinity, /is -Infinity, not Infinity/],
+      ['float32', 1e39, 1, /holds 1e\+39, which is no float32/],
+      ['uint64', 2n ** 53n + 1n, 2n ** 53n + 1n, /^$/],
+      ['uint64', 2n ** 53n + 1n, 2n ** 53n, /is 9007199254740993, not 9007199254740992/],
+      ['uint64', -1n, 1n, /holds -1, which is no uint64/],
+      ['uint64', 0.5, 1n, /holds 0.5, which is no uint64/],
+      ['uint64', NaN, 1n, /holds NaN, which is no uint64/],
+    ])('as %s, a last value of %s is held against %s', (dtype, last, wanted, fault) => {
+      const { status, stderr } = run({
+        ...{ buffer: `a:${dtype}=${endingIn('given.npy', last)}`, launch: ';', threads: [], repeat: 1 },
+        expect: `a=${endingIn('wanted.npy', wanted)}`,
+      });
+      expect(status === 0 ? '' : stderr).toMatch(fault);
+    });
+  });
+
   // CUDA's own conversions are the independent answer.
   describe.each([
     ['float16', '__half', '__double2half'],
@@ -199,6 +232,7 @@ void compare(const double* wide, const ${type}* narrow, int count, int* wrong) {
         ...{ expect: `copy=${npyOf('all', values)}`, tolerance: 0, save: `copy=${saved}` },
       });
       expect(points, stderr).toMatchObject([{ verified: 'full' }]);
+      expect(stderr).toContain(`a is uploaded in its file's own type, ${dtype}.`);
       const floats = new Float32Array(new Uint8Array(readFileSync(saved).subarray(-4 << 16)).buffer);
       expect(Float64Array.from(floats)).toEqual(values);
     });

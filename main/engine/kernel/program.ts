@@ -54,7 +54,7 @@ ${macros.map((macro) => `#define ${macro.replace('=', ' ')}\n`).join('')}#define
 #pragma GCC diagnostic ignored "-Wreturn-type"
 #include "${resolve(source.folder, source.path)}"
 #line 1 "buffer"
-static void warpbench_launch(dim3 blocks, dim3 threads, const warpbench_harness::Buffer* warpbench_buffers) {
+static void warpbench_launch([[maybe_unused]] dim3 blocks, [[maybe_unused]] dim3 threads, const warpbench_harness::Buffer* warpbench_buffers) {
 ${variables.map((line) => `  [[maybe_unused]] ${line}\n`).join('')}#line 1 "launch"
 ${launch}
 ;}

@@ -111,6 +111,13 @@ function faultsOf(points: Tried[]): string[] {
   });
 }
 
+/** The reader says of such a file that it reads it as float32. */
+function noticesOfHalves({ wrapping }: KernelCall): string[] {
+  return wrapping.buffers
+    .filter(({ dtype, initial }) => isHalf(dtype) && initial?.storedDtype === dtype)
+    .map(({ name, dtype }) => `${name} is uploaded in its file's own type, ${dtype}.`);
+}
+
 async function savedBuffers({ wrapping }: KernelCall, harness: Harness): Promise<Dataset[]> {
   const saved: Dataset[] = [];
   for (const [at, { name, dtype, shape, order }] of wrapping.buffers.entries()) {
@@ -185,6 +192,7 @@ export async function runKernel(
         options: pickValues(kernelOptions, request.given),
         answer: { sentence, table: 'points', row: points.indexOf(subject) },
         notices: [
+          ...noticesOfHalves(call),
           ...(holdsToFirst
             ? ['With no expected answer, each point was held to the buffers of the first.']
             : []),
