@@ -1,5 +1,5 @@
 // `warpbench profile` on real processes. A mock of the driver and CUPTI stands in for the GPU.
-import { spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -7,7 +7,9 @@ import { tracksOf } from '../../common/profile/tracks';
 import { parseRecord } from '../../common/records/parse-record';
 import { bin, warpbench } from '../support/cli';
 import { scratchFolder } from '../support/files';
+import { kernel } from '../support/kernel-call';
 import { buildMock, canMock } from '../support/mock-cuda';
+import { inRoot } from '../support/programs';
 
 const scratch = scratchFolder();
 const recordPath = scratch.path('record.json');
@@ -27,6 +29,23 @@ function isAlive(pid) {
 
 describe.skipIf(!canMock)('with the tracer, nvcc and CUPTI', () => {
   beforeAll(() => void (mock = buildMock(scratch)));
+
+  test("a kernel's table of advice leaves out the pinned copies after its last launch", () => {
+    const runtime = scratch.path('runtime.o');
+    execFileSync('nvcc', ['-c', inRoot('test/support/host_runtime.cpp'), '-o', runtime]);
+    const adviceFor = (threads) =>
+      kernel(
+        scratch.write('copies.cu', 'extern "C" void mock(const char*);\n'),
+        {
+          launch: `mock("start"); mock("f"); for (int n = 0; n < 12; n++) mock("download"); if (threads.x == 2) mock("f");`,
+          nvcc: `-cudart none ${runtime} -Xlinker ${mock.library}`,
+          ...{ threads, repeat: 1, lines: 'no', table: 'advice' },
+        },
+        mock.environment,
+      );
+    expect(adviceFor(2).stdout).toContain('manySmall');
+    expect(adviceFor(1)).toMatchObject({ status: 0, stdout: expect.not.stringContaining('manySmall') });
+  });
 
   test('a command gives its kernels, copies, calls and ranges', () => {
     const { status, stdout } = steps(

@@ -175,6 +175,11 @@ export async function runKernel(
         sharesInput: false,
         scratch,
         job,
+        kernelRun: {
+          launch: request.launch,
+          faults,
+          best: best && { medianMs: best.timing.medianMs, noise: best.timing.noise },
+        },
       },
       printing,
     );
@@ -202,16 +207,7 @@ export async function runKernel(
         ],
         charts: kernelSweepCharts({ points }),
         tables: [previewOf(own), ...record.tables],
-        profile: {
-          ...record.profile,
-          target,
-          failure: undefined,
-          kernelRun: {
-            launch: request.launch,
-            faults,
-            best: best && { medianMs: best.timing.medianMs, noise: best.timing.noise },
-          },
-        },
+        profile: { ...record.profile, target, failure: undefined },
       },
     };
   });

@@ -141,13 +141,15 @@ interface Setting {
   sharesInput: boolean;
   scratch: string;
   job: JobClock;
+  /** Of a user's kernel. The table of advice depends on it. */
+  kernelRun?: Profile['kernelRun'];
 }
 
 /** `code` is the build of a .cu file. A command has none. */
 export async function profileBuilt(
   program: Program,
   code: DeviceCode | undefined,
-  { options, given, sharesInput, scratch, job }: Setting,
+  { options, given, sharesInput, scratch, job, kernelRun }: Setting,
   control: ProfileControl,
 ): Promise<Profiled> {
   const begin = (stage: string): void => control.onProgress?.(stage, -1);
@@ -197,7 +199,15 @@ export async function profileBuilt(
   } = code ? withLines(activity, code, counts) : {};
   const { record, tables } = profiled(
     { ...activity, kernels, notices: [...notices, ...ofLines] },
-    { target: program, failure, output: run.output, errors, ...lines, sources: code?.sources.texts ?? [] },
+    {
+      target: program,
+      kernelRun,
+      failure,
+      output: run.output,
+      errors,
+      ...lines,
+      sources: code?.sources.texts ?? [],
+    },
     given,
   );
   job.note('summarise', startMs);
