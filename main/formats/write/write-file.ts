@@ -92,8 +92,8 @@ export async function writeFile(path: string, content: FileContent, signal?: Abo
 }
 
 /** Makes the folder and those above it, unless they exist, and gives its path. */
-export async function makeFolder(folder: string): Promise<string> {
-  await mkdir(folder, { recursive: true }).catch((error: unknown) =>
+export async function makeFolder(folder: string, mode?: number): Promise<string> {
+  await mkdir(folder, { recursive: true, mode }).catch((error: unknown) =>
     rethrowFileError(error, 'write', folder),
   );
   return folder;

@@ -9,7 +9,7 @@ import type { FolderListing } from '../../../common/api/server';
 import { rethrowFileError } from '../../../common/errors';
 import { bytesOf } from '../../formats/auxiliary-files';
 import { newScratchFolder } from '../../formats/scratch-folder';
-import { writeFile } from '../../formats/write/write-file';
+import { makeFolder, writeFile } from '../../formats/write/write-file';
 import { cacheFolderOf, markUsed } from '../../storage/cache-folders';
 import { pieceBytes, type Streams } from '../streams';
 import type { Upload, UploadStore } from './upload-store';
@@ -23,9 +23,7 @@ interface SourceFile {
 
 async function fill(folder: string, files: SourceFile[], subfolder: string): Promise<string> {
   for (const inner of [subfolder, ...files.map(({ name }) => dirname(name))])
-    await mkdir(join(folder, inner), { recursive: true, mode: 0o700 }).catch((error: unknown) =>
-      rethrowFileError(error, 'write', folder),
-    );
+    await makeFolder(join(folder, inner), 0o700);
   for (const { name, bytes } of files) {
     // A build knows its headers by their times, so one that is right already is left alone.
     const present = await readFile(join(folder, name)).catch(() => undefined);
