@@ -1,14 +1,14 @@
 // `warpbench kernel` with the real nvcc. The CUDA runtime is a stand-in, so the launch lines do the work on the host.
 // test/gpu/kernel.test.js runs real kernels.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { LocalEngine } from '../../main/engine/local-engine';
 import { buildProgram } from '../../main/engine/kernel/program';
 import { DeviceCode } from '../../main/engine/profile/compiled';
 import { npyHeader } from '../../main/formats/npy/header';
 import { root } from '../../scripts/command';
-import { warpbench } from '../support/cli';
+import { startWarpbench, warpbench } from '../support/cli';
 import { scratchFolder } from '../support/files';
 import { valueOfHalf } from '../support/halves';
 import { kernel } from '../support/kernel-call';
@@ -314,6 +314,16 @@ void compare(const double* wide, const ${type}* narrow, int count, int* wrong) {
     );
   });
 
+  test('commands that run the same kernel at the same time do not disturb each other', async () => {
+    const path = scratch.write('shared.cu', 'const int one = 1;\n');
+    const flags = ['--buffer', 'a=int32[1]', '--launch', '*a = one;', `--nvcc=${usual.nvcc}`];
+    const start = () =>
+      startWarpbench('kernel', path, ...flags, '--expect', `a=${scratch.path('one.csv')}`).ended;
+    scratch.write('one.csv', '1\n');
+    for (const { status, stdout, stderr } of await Promise.all([start(), start(), start()]))
+      expect([status, stdout], stderr).toEqual([0, expect.stringContaining(',full,')]);
+  });
+
   test('a build is kept until its source or a header changes, and can be built with counters each time', async () => {
     const wrapping = {
       source: {
@@ -328,17 +338,25 @@ void compare(const double* wide, const ${type}* narrow, int count, int* wrong) {
       flags: [],
       cards: '',
     };
-    const builtAt = async () => {
-      const built = await buildProgram(wrapping, [], {});
+    const build = async () => {
+      const folder = mkdtempSync(scratch.path('run-'));
+      let said = '';
+      const built = await buildProgram(wrapping, [], folder, { onOutput: (text) => (said += text) });
       const [{ ptx, sites }] = new DeviceCode(built, scratch.folder).instrumented();
       expect(sites).toMatchObject([{ file: 'fill.cu', line: 3, access: 'store' }]);
-      expect(spawnSync(await built.rebuild([ptx], {})).status).toBe(2);
-      return [statSync(built.output).mtimeMs, built.modules[0].ptx];
+      const counting = await built.rebuild([ptx], {});
+      expect([counting.startsWith(folder), spawnSync(counting).status]).toEqual([true, 2]);
+      rmSync(folder, { recursive: true });
+      return { wasCompiled: said.includes('value.h is read'), ptx: built.modules[0].ptx };
     };
-    scratch.write('value.h', '#define VALUE 1234\n');
-    const first = await builtAt();
-    expect(await builtAt()).toEqual(first);
-    scratch.write('value.h', '#define VALUE 98765\n');
-    expect((await buildProgram(wrapping, [], {})).modules[0].ptx).toContain('98765');
+    const writeHeader = (value) =>
+      scratch.write('value.h', `#warning value.h is read\n#define VALUE ${value}\n`);
+    writeHeader(1234);
+    const first = await build();
+    expect(first.wasCompiled).toBe(true);
+    expect(await build()).toEqual({ ...first, wasCompiled: false });
+    writeHeader(98765);
+    expect(await build()).toEqual({ wasCompiled: true, ptx: expect.stringContaining('98765') });
+    expect((await build()).wasCompiled).toBe(false);
   });
 });

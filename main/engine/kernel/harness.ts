@@ -47,7 +47,7 @@ export class Harness {
 
   /** With `holdsToFirst`, each point must give what the first one did. */
   constructor(
-    private readonly folder: string,
+    readonly folder: string,
     private readonly buffers: SizedBuffer[],
     private readonly options: KernelOptions,
     private readonly holdsToFirst: boolean,

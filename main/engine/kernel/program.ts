@@ -1,6 +1,6 @@
-// The program around a user's kernel: its text, and its builds, which are kept by their content.
+// The program around a user's kernel: its text, and its build.
 import { existsSync } from 'node:fs';
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { mkdtemp, readFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import type { KernelRequest } from '../../../common/api/kernel';
 import type { ProfileControl } from '../../../common/api/profile';
@@ -8,11 +8,12 @@ import type { StoredDtype } from '../../../common/dtypes';
 import { inputError, rethrowFileError, toFailure } from '../../../common/errors';
 import { inProject } from '../../core/project-files';
 import { stampOf } from '../../formats/auxiliary-files';
-import { makeFolder, writeFile } from '../../formats/write/write-file';
-import { cacheFolderOf, markUsed } from '../../storage/cache-folders';
+import { writeFile } from '../../formats/write/write-file';
+import { cacheFolderOf } from '../../storage/cache-folders';
 import { build, checkSource, type Build } from '../profile/nvcc';
 import { requireTool } from '../profile/toolkit';
 import type { SizedBuffer } from './buffers';
+import { keepBuild, restoreBuild } from './kept-builds';
 
 export interface Wrapping extends Pick<KernelRequest, 'source' | 'launch'> {
   buffers: SizedBuffer[];
@@ -61,24 +62,6 @@ ${launch}
 `;
 }
 
-/** Every file that the preprocessor read, with its size and time. */
-async function stampsOfIncludes(folder: string, from: string): Promise<string[][]> {
-  const paths = new Set<string>();
-  for (const name of (await readdir(join(folder, 'build'))).filter((each) => each.endsWith('.ii')))
-    for (const [, path = ''] of (await readFile(join(folder, 'build', name), 'latin1')).matchAll(
-      /^# 1 "(.+)" 1/gm,
-    ))
-      paths.add(resolve(from, Buffer.from(path, 'latin1').toString()));
-  return [...paths].map((path) => [path, stampOf(path)]);
-}
-
-/** The source itself is known by its content, so that an edit that is undone needs no build. */
-async function isCurrent(folder: string, source: string): Promise<boolean> {
-  const listed = await readFile(join(folder, 'includes.json'), 'utf8').catch(() => undefined);
-  const stamps = listed === undefined ? undefined : (JSON.parse(listed) as [string, string][]);
-  return stamps?.every(([path, stamp]) => path === source || stampOf(path) === stamp) ?? false;
-}
-
 /** Says what the compiler cannot know of an error in the launch lines. */
 function withHint(message: string, { buffers, source }: Wrapping, code: string): string {
   const types = buffers.map(({ name, dtype }) => `${name} is ${typeName(dtype, code)}*`).join(', ');
@@ -91,9 +74,11 @@ function withHint(message: string, { buffers, source }: Wrapping, code: string):
   return message.replaceAll(`${resolve(source.folder)}/`, '') + hint;
 }
 
+/** The build lies in `scratch`, and lasts as long as that does. */
 export async function buildProgram(
   wrapping: Wrapping,
   macros: string[],
+  scratch: string,
   control: ProfileControl,
 ): Promise<Build> {
   const { flags, cards } = wrapping;
@@ -108,24 +93,14 @@ export async function buildProgram(
     .map((flag) => resolve(from, flag))
     .filter(existsSync)
     .map(stampOf);
-  const folder = cacheFolderOf('builds', [
-    stampOf(requireTool('nvcc')),
-    cards,
-    from,
-    flags,
-    named,
-    text,
-    code,
-  ]);
+  const kept = cacheFolderOf('builds', [stampOf(requireTool('nvcc')), cards, from, flags, named, text, code]);
+  const folder = await mkdtemp(join(scratch, 'build-'));
   // It has the user's file name, which is then the one in nvcc's messages.
   const path = join(folder, basename(source));
   // The headers of a plain C++ file among the flags are not known.
-  const isKept = !flags.some((flag) => /\.(c|cc|cpp|cxx)$/.test(flag)) && (await isCurrent(folder, source));
-  if (!isKept) {
-    await rm(folder, { recursive: true, force: true });
-    await makeFolder(folder);
-    await writeFile(path, [text]);
-  }
+  const canBeKept = !flags.some((flag) => /\.(c|cc|cpp|cxx)$/.test(flag));
+  const isRestored = canBeKept && (await restoreBuild(kept, folder, source));
+  if (!isRestored) await writeFile(path, [text]);
   try {
     let said = '';
     const built = await build({ path, folder: from }, flags, folder, {
@@ -141,12 +116,9 @@ export async function buildProgram(
         'define',
       );
     if (said) control.onOutput?.(withHint(said, wrapping, code));
-    if (!isKept)
-      await writeFile(join(folder, 'includes.json'), [JSON.stringify(await stampsOfIncludes(folder, from))]);
-    await markUsed(folder);
+    if (canBeKept && !isRestored) await keepBuild(folder, kept, source, from);
     return { ...built, source };
   } catch (error) {
-    await rm(folder, { recursive: true, force: true });
     const { code: kind, message, field } = toFailure(error);
     throw kind === 'input'
       ? inputError(withHint(message.replaceAll(`${folder}/`, ''), wrapping, code), field)

@@ -69,7 +69,7 @@ async function sweep(
     const own = { variant: macros.join(' '), isDefault: false, choseBlocks: false };
     control.onProgress?.('Building', at / builds.length);
     const built = await job
-      .measure('build', () => buildProgram(wrapping, macros, control))
+      .measure('build', () => buildProgram(wrapping, macros, harness.folder, control))
       .catch((error: unknown) => {
         const { code, message, field } = toFailure(error);
         if (code !== 'input' || field !== undefined) throw error;

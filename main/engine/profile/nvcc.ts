@@ -77,6 +77,9 @@ function resourcesIn(lines: string[]): Map<string, Resources> {
   return resources;
 }
 
+/** What nvcc printed for the build in this folder, with its steps. */
+export const logOf = (scratch: string): string => join(scratch, 'nvcc.log');
+
 export const namesCard = (flags: string[]): boolean =>
   flags.some((flag) => /^--?(arch|gpu-architecture|gencode|generate-code)\b/.test(flag));
 
@@ -101,7 +104,7 @@ export async function build(
   await checkSource(source);
   const nvcc = requireTool('nvcc');
   const kept = join(scratch, 'build');
-  const [built, log] = [join(kept, 'program'), join(scratch, 'nvcc.log')];
+  const [built, log] = [join(kept, 'program'), logOf(scratch)];
   const output = join(scratch, basename(source, '.cu') || 'program') + '.out';
 
   async function compile(): Promise<string[]> {
