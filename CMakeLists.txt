@@ -98,6 +98,7 @@ if(CUPTI_INCLUDE)
   target_compile_options(warpbench-tracer PRIVATE ${warnings})
   target_link_libraries(warpbench-tracer PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   # The program may have an older C++ library loaded, as conda's Python has. Its thread and handlers outlive a dlclose.
-  target_link_options(warpbench-tracer PRIVATE -static-libstdc++ -z nodelete
+  # Unused parts of that library are dropped, since one of them needs a newer glibc than Ubuntu 22.04 has.
+  target_link_options(warpbench-tracer PRIVATE -static-libstdc++ -z nodelete LINKER:--gc-sections
                       "LINKER:--version-script=${CMAKE_SOURCE_DIR}/native/tracer/exports.map")
 endif()

@@ -87,6 +87,9 @@ test('it depends on what its binaries use, under the names of older and newer sy
   );
   const newest = Math.max(...[...symbols.matchAll(/GLIBC_2\.(\d+)/g)].map(([, minor]) => Number(minor)));
   expect(needs).toContain(`libc6 (>= 2.${newest})`);
+  // What is built on Debian 12, which has glibc 2.36, must install on Ubuntu 22.04, which has 2.35.
+  if (process.report.getReport().header.glibcVersionRuntime === '2.36')
+    expect(newest).toBeLessThanOrEqual(35);
   expect(needs).toMatch(/libasound2t64 (\(.*?\)) \| libasound2 \1,/);
 });
 
