@@ -26,8 +26,10 @@
   // The run whose record has arrived, which for a moment may be the one before the selected one.
   const run = $derived(bench.workspace.runs.find(({ id }) => id === fetched.value?.id));
   const record = $derived(bench.showsRun && run ? fetched.value?.record : undefined);
+  // The editor has its kernel's run above it.
+  const editorRecord = $derived(bench.showsEditor && run?.isKernel ? fetched.value?.record : undefined);
   $effect(() => {
-    bench.exporter.run = record && run?.id;
+    bench.exporter.run = (record ?? editorRecord) && run?.id;
   });
 </script>
 
@@ -66,7 +68,7 @@
 
   {#if bench.showsEditor}
     {#await import('../kernel/KernelView.svelte') then { default: KernelView }}
-      <KernelView {bench} shown={run?.isKernel ? fetched.value?.record : undefined} />
+      <KernelView {bench} shown={editorRecord} />
     {/await}
   {:else if run && record}
     {#each [{ run, record }] as shown (shown.run.id)}

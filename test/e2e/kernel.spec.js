@@ -56,6 +56,8 @@ test('a kernel is confirmed once, mended in its file, checked, and kept', async 
   await expect(page.getByRole('alert')).toContainText('With threads 2: 1 of the 3 values of out differ');
   await expect(page.getByText('out is open as the data out 1.npy.')).toBeVisible();
   await expect(editor).toBeVisible();
+  const exported = JSON.parse(readFileSync(await bench.export('Run record', 'twice.json'), 'utf8'));
+  expect(exported).toMatchObject({ variant: 'kernel', verified: 'failed' });
   await bench.expectAccessible();
   await page.emulateMedia({ colorScheme: 'dark' });
   await bench.screenshot('kernel-run');
