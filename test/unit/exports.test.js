@@ -72,6 +72,12 @@ test('a write that fails leaves the earlier file, and no other', async () => {
   expect(await failureOf(writeFile(scratch.path('no/folder.csv'), ['x']))).toMatchObject({ code: 'output' });
 });
 
+test("a trace's slices are in the order of time, whatever their streams", () => {
+  const spans = [0, 2, 1, 0].map((stream, at) => ({ name: `${at}`, stream, startMs: at, endMs: at + 1 }));
+  const { traceEvents } = JSON.parse(chromeTrace('title', streamTracks(spans)));
+  expect(traceEvents.filter(({ ph }) => ph === 'X').map(({ name }) => name)).toEqual(['0', '1', '2', '3']);
+});
+
 test('a trace has microseconds, named tracks, and no slices that cross', () => {
   const span = { kind: 'h2d', stream: 2, bytes: 64 };
   const spans = [

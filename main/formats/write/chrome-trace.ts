@@ -39,6 +39,7 @@ export function chromeTrace(title: string, tracks: TraceTrack[]): string {
       return { name, cat: kind, ph: 'X', ...times, ...placeOf(number), args: { bytes } };
     });
   });
+  events.sort((a, b) => a.ts - b.ts);
   const process = { name: 'process_name', ph: 'M', ...placeOf(0), args: { name: title } };
   return `${JSON.stringify({ displayTimeUnit: 'ms', traceEvents: [process, ...names, ...events] })}\n`;
 }
