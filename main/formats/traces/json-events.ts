@@ -4,6 +4,18 @@ const [quote, backslash, comma] = [0x22, 0x5c, 0x2c];
 const [openObject, closeObject, openArray, closeArray] = [0x7b, 0x7d, 0x5b, 0x5d];
 const mostItemBytes = 16 << 20;
 
+/** The place of the quote that ends a string. With none it is the chunk's length, or one more in mid-escape. */
+function closingQuote(chunk: Buffer, from: number): number {
+  const { length } = chunk;
+  let at = from;
+  for (; at < length; at++) {
+    const byte = chunk[at];
+    if (byte === quote) break;
+    if (byte === backslash) at++;
+  }
+  return at;
+}
+
 /** The text is not JSON of that shape. */
 export class BrokenJson extends Error {}
 
@@ -33,16 +45,18 @@ export class JsonItems {
       this.pieces = undefined;
       return text;
     };
-    let { depth, isInString, isEscaped } = this;
-    for (let at = 0; at < chunk.length; at++) {
+    let { depth, isInString } = this;
+    const { length } = chunk;
+    let at = this.isEscaped ? 1 : 0;
+    for (; at < length; at++) {
       const byte = chunk[at];
-      if (isInString) {
-        isInString = isEscaped || byte !== quote;
-        isEscaped = !isEscaped && byte === backslash;
-        if (!isInString && depth === 1 && this.pieces) this.member = take(at);
-      } else if (byte === quote) {
-        isInString = true;
-        if (depth === 1 && this.member === undefined) [this.pieces, start] = [[], at + 1];
+      if (isInString || byte === quote) {
+        if (!isInString) at++;
+        if (!isInString && depth === 1 && this.member === undefined) [this.pieces, start] = [[], at];
+        at = closingQuote(chunk, at);
+        isInString = at >= length;
+        if (isInString) break;
+        if (depth === 1 && this.pieces) this.member = take(at);
       } else if (byte === openObject || byte === openArray) {
         if (depth === 0 && this.hasBegun) throw new BrokenJson();
         if (depth === 1) this.isInArray = byte === openArray;
@@ -54,7 +68,7 @@ export class JsonItems {
         if (depth === 2 && this.pieces) this.onItem(this.member ?? '', take(at + 1));
       } else if (byte === comma && depth === 1) this.member = undefined;
     }
-    Object.assign(this, { depth, isInString, isEscaped });
+    Object.assign(this, { depth, isInString, isEscaped: at > length });
     this.pieces?.push(chunk.subarray(start));
     if ((this.pieces ?? []).reduce((bytes, { length }) => bytes + length, 0) > mostItemBytes)
       throw new BrokenJson();
