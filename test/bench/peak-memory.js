@@ -15,6 +15,9 @@ function bytesOf(path, field) {
   return 1024 * Number(new RegExp(`^${field}:\\s*(\\d+)`, 'm').exec(readProc(path))?.[1] ?? 0);
 }
 
+/** Of this process alone, or NaN on another system. */
+export const ownPeakMemory = () => bytesOf('self/status', 'VmHWM') || NaN;
+
 /** Samples until the child ends. Gives bytes, or NaN on another system. */
 export function peakMemoryOf(child) {
   const { pid } = child;

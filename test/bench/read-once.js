@@ -1,5 +1,6 @@
 // Opens a file and takes its first page, as the window does, and prints what that took.
 import { dataPage, openDataset } from '../../out/main/engine.js';
+import { ownPeakMemory } from './peak-memory.js';
 
 // The longest that a message from the window would have waited.
 let [lastTick, longestWaitMs] = [performance.now(), 0];
@@ -22,6 +23,6 @@ console.log(
     rows,
     matrixBytes,
     first: Number(cells[0][0]),
-    peak: 1024 * process.resourceUsage().maxRSS,
+    peak: ownPeakMemory(),
   }),
 );
