@@ -19,8 +19,8 @@ export const parameters = {
   min: flag({ label: 'Minimum', help: 'Find the least value instead of the greatest.' }),
   columns: columnList({
     label: 'Columns',
-    help: "The columns that take part. An index counts among them, in the file's order.",
-    fallback: 'all numeric but identifiers',
+    help: "The numeric columns that take part. An index counts among them, in the file's order.",
+    fallback: 'all but identifiers',
   }),
   top: integer(
     {
