@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { inHome } from './stored-file';
 
 const mostKept = 30;
-// A sweep of many macros still needs its early builds.
+// A running command may still be copying a build, or compiling an uploaded source.
 const leastKeptMs = 3_600_000;
 
 /** `content` is plain data that holds everything that the folder's files depend on. */
